@@ -7,10 +7,15 @@ BIN := .venv/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book test lint pdf serve refresh refit bench constraints
+.PHONY: book lab test lint pdf serve refresh refit bench constraints
 
 book: .venv/.book
 	$(BIN)/ziolab book $(BOOK_OPTIONS)
+
+# The whole checkout is served, so that a chapter's links to the other pages work.
+lab: .venv/.lab
+	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter lab --allow-root \
+		--LabApp.default_url=/lab/tree/studies $(LAB_OPTIONS)
 
 test: .venv/.dev
 	ci/test $(TESTS)
@@ -48,6 +53,10 @@ constraints: .venv/.dev
 	ci/setup "$(PYTHON)" book
 	touch $@
 
+.venv/.lab: pyproject.toml constraints.txt
+	ci/setup "$(PYTHON)" lab
+	touch $@
+
 .venv/.dev: pyproject.toml constraints.txt
-	ci/setup "$(PYTHON)" book,dask,dev
-	touch .venv/.book $@
+	ci/setup "$(PYTHON)" book,dask,dev,lab
+	touch .venv/.book .venv/.lab $@

@@ -2,17 +2,15 @@ title: Waiting for the Write
 author: the ziolab maintainers
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.venv, .github, ci, data, downloads, lib, tests, book/labs/student]
+exclude_patterns: [.venv, .github, ci, data, lib, tests, book/labs/student]
 
 execute:
-  # `ziolab book` has just run every notebook, once, and hands Sphinx the results.
+  # Sphinx shows the stored outputs. `ziolab book` first runs every notebook, once, to renew them.
   execute_notebooks: "off"
   stderr_output: warn
 
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath, substitution]
-
-bibtex_bibfiles: [book/references.bib]
 
 sphinx:
   extra_extensions:
@@ -22,8 +20,12 @@ sphinx:
     project: Waiting for the Write
     language: en
     myst_heading_anchors: 3
-    bibtex_default_style: plain
-    bibtex_reference_style: author_year
+    # A page numbers its own figures, so that the numbers are the same in Jupyter.
+    numfig: false
+    nb_render_markdown_format: myst
+    # The Copy button leaves out an example's prompts and its output.
+    copybutton_prompt_text: '>>> ?|\.\.\.(?: |$)'
+    copybutton_prompt_is_regexp: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     html_math_renderer: mathml

@@ -1,8 +1,9 @@
 format: jb-book
 root: book/intro
 parts:
-  - caption: Background
+  - caption: Getting started
     chapters:
+      - file: book/run-this-book
       - file: book/primer
   - caption: Five studies
     chapters:
@@ -39,4 +40,5 @@ parts:
       - file: book/reference/api
       - file: book/reference/speed
       - file: book/reference/adding-a-study
+      - file: book/reference/changes
       - file: book/bibliography

@@ -8,6 +8,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - altair>=6
+  - hatchling>=1.27
   - ipykernel>=6.29
   - ipython>=8.20
   - jinja2>=3.1
@@ -30,7 +31,7 @@ dependencies:
   - scipy>=1.15
   - typer>=0.16
   - vl-convert-python>=1.8
-  - jupyterlab
+  - jupyterlab>=4.5
   - pip
   - pip:
       - --editable .

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+__all__ = ["data_dir"]
+
 _PACKAGE = Path(__file__).resolve().parent
 
 

@@ -65,6 +65,7 @@ def spreadsheet_safe(cell: str) -> str:
 
     Pass text only: a negative number should be written as a number, not through here.
 
+    >>> from ziolab.text import spreadsheet_safe
     >>> spreadsheet_safe("=1+1"), spreadsheet_safe("QM01")
     ("'=1+1", 'QM01')
     """

@@ -11,19 +11,12 @@ from typing import Any
 
 import nbformat
 
+from ziolab.publishing.links import detached
 from ziolab.publishing.notebooks import Notebook, notebook_text, read_notebook, tags
 from ziolab.publishing.pages import without_bookkeeping
 from ziolab.resources import project_root
 
-# Jupyter shows plain Markdown, and a notebook that is handed out has no book to link to.
-_PLAIN_MARKDOWN = (
-    (r"(?ms)^```\{admonition\} ([^\n]*)\n(?::class:[^\n]*\n)?\n?(.*?)\n```$", r"### \1\n\n\2"),
-    (r"\{term\}`([^`<]*?)(?:\s*<[^`]*>)?`", r"\1"),
-    (r"\s*\{cite\}`[^`]*`", ""),
-    (r"\[([^\]]*)\]\((?!https?:)[^)]*\)", r"\1"),
-    (r"(?m)^.*\{download\}.*\n?", ""),
-)
-_MYST = re.compile(r"\{[\w:]+\}`|```\{\w+\}")
+_LINK_TO_HANDOUT = re.compile(r"(?m)^.*\]\(student/.*\n?")
 
 
 def handouts() -> dict[Path, str]:
@@ -36,7 +29,7 @@ def handouts() -> dict[Path, str]:
 
 
 def student_notebook(lab: Notebook) -> Notebook:
-    """`lab` with blanks for its solutions, and no outputs or tags."""
+    """`lab` with blanks for its solutions, no outputs or tags, and no need of the book."""
     make: dict[str, Any] = {
         "code": nbformat.v4.new_code_cell,
         "markdown": nbformat.v4.new_markdown_cell,
@@ -44,7 +37,7 @@ def student_notebook(lab: Notebook) -> Notebook:
     sources = ((cell.cell_type, _student_source(cell)) for cell in lab.cells)
     kept = [(kind, source) for kind, source in sources if source]
     cells = [make[kind](source, id=f"cell-{place}") for place, (kind, source) in enumerate(kept)]
-    return nbformat.v4.new_notebook(cells=cells, metadata=lab.metadata)
+    return detached(nbformat.v4.new_notebook(cells=cells, metadata=lab.metadata))
 
 
 def _student_source(cell: Any) -> str:
@@ -53,23 +46,9 @@ def _student_source(cell: Any) -> str:
         return ""
     if "solution" in tags(cell):
         return blanked(cell.source) if is_code else ""
-    return without_bookkeeping(cell.source) if is_code else plain_markdown(cell.source)
-
-
-def plain_markdown(text: str) -> str:
-    """`text` without the book's own markup.
-
-    >>> plain_markdown("A {term}`spinning <spin>` writer {cite}`sas-zhpf`, as [here](a.ipynb).")
-    'A spinning writer, as here.'
-    """
-    for pattern, replacement in _PLAIN_MARKDOWN:
-        text = re.sub(pattern, replacement, text)
-    if found := _MYST.search(text):
-        raise ValueError(
-            f"a student's notebook cannot show {found[0].strip('`')}: "
-            "use plain Markdown, or move it into a solution"
-        )
-    return text.strip()
+    if is_code:
+        return without_bookkeeping(cell.source)
+    return _LINK_TO_HANDOUT.sub("", cell.source).strip()
 
 
 def blanked(solution: str) -> str:

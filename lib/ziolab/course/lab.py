@@ -12,6 +12,7 @@ _OPENINGS = {"right": "right.", "wrong": "not quite.", "blank": "no answer yet."
 class Lab:
     """Checks the answers to one lab, and remembers the latest mark for each.
 
+    >>> from ziolab.course import Lab
     >>> lab = Lab("lab-4-spinning")
     >>> lab.check(1, ...)
     Question 1: no answer yet. Replace the ... with your answer, and run the cell again.

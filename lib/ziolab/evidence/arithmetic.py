@@ -79,6 +79,7 @@ def load_arithmetic(study: str | None = None) -> dict[str, Arithmetic]:
 def recompute(study: str | None = None) -> dict[str, Recomputed]:
     """The answer to every formula of one study, or of all five, by id.
 
+    >>> from ziolab.evidence import recompute
     >>> rise = recompute("mq-zhyperwrite")["mq-zhyperwrite.cost.4mb-srb-increase"]
     >>> rise.claim.value, rise.cases.round(1).tolist(), rise.agrees
     (12.0, [[12.9, 12.5, 13.2]], False)

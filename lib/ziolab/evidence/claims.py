@@ -56,6 +56,7 @@ def read_rows(relative_path: str) -> list[dict[str, str]]:
 def load_claims(study: str | None = None) -> dict[str, Claim]:
     """The claims of one study, or of all five, by id.
 
+    >>> from ziolab.evidence import load_claims
     >>> load_claims("sas-zhpf")["sas-zhpf.table7.zhpf.read-rate"].allowed
     (796.5, 797.5)
     """

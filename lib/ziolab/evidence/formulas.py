@@ -50,6 +50,8 @@ def evaluate(
 ) -> Cases:
     """The formula's value, with each `{claim id}` replaced by `look_up(claim id)`.
 
+    >>> import numpy as np
+    >>> from ziolab.evidence import evaluate
     >>> evaluate("100*(1-{new}/8)", lambda name: np.array([6.0, 4.0, 7.0])).tolist()
     [[25.0, 50.0, 12.5]]
     """

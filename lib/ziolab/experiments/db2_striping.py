@@ -49,6 +49,7 @@ PARAMETERS = (
 def volume(values: Values) -> Volume:
     """The DS8800 volume. The start is a part of the overhead, and the link of the time a page.
 
+    >>> from ziolab.experiments.db2_striping import volume
     >>> volume({"overhead_us": 150, "page_us": 20, "start_us": 50, "striped_us": 40,
     ...         "shared_mb_per_s": 1024, "variation": 0})
     Volume(fixed_us=100, page_us=16.0, start_us=50, shared_page_us=4.0, striped_us=40, variation=0)

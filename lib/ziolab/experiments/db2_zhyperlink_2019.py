@@ -21,9 +21,11 @@ __all__ = [
     "READ_PARAMETERS",
     "SMALL_POOL_GB",
     "THREADS",
+    "ReadBill",
     "ReadEffect",
     "break_even_speed",
     "inserts",
+    "read_bill",
     "reads",
 ]
 
@@ -83,9 +85,53 @@ def reads(values: Values, pool_gb: float, engine_speed: float = 1.0) -> ReadEffe
     return ReadEffect(100 * extra_us / cpu_us, 100 * (hit_wait_us - extra_us) / elapsed_us)
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReadBill:
+    """What zHyperLink saves and costs at one rate of reads.
+
+    The two waits are the mean of all the reads, misses included. `extra_engines` is the spin less
+    the interrupts and dispatches that it avoids, in general processors; below zero it is a saving.
+    """
+
+    zhpf_wait_us: float
+    zhyperlink_wait_us: float
+    wait_saved_s_per_s: float
+    spin_engines: float
+    extra_engines: float
+
+
+def read_bill(values: Values, reads_per_s: float, engine_speed: float = 1.0) -> ReadBill:
+    """The wait saved and the processors spent, when each read that hits the storage cache spins.
+
+    Formula: with H hits a second, H (zHPF read - spin) of waiting is saved each second, and
+    H (spin - saved / speed) more processors are busy.
+    Assumes: every hit can use zHyperLink, a miss loses no time on the attempt, and the links have
+    room. Source: the utilisation law.
+
+    >>> from ziolab.experiments.db2_zhyperlink_2019 import read_bill
+    >>> times = {"zhpf_read_us": 150, "sync_read_us": 20, "miss_us": 500, "saved_cpu_us": 6}
+    >>> bill = read_bill({**times, "hit_ratio": 0.85}, reads_per_s=40_000)
+    >>> round(bill.wait_saved_s_per_s, 2), round(bill.extra_engines, 3)
+    (4.42, 0.476)
+    """
+    hit_ratio, spin_us, zhpf_us = (values[k] for k in ("hit_ratio", "sync_read_us", "zhpf_read_us"))
+    if not (reads_per_s >= 0 and 0 <= hit_ratio <= 1):
+        raise ValueError("need reads_per_s of 0 or more, and a hit_ratio from 0 to 1")
+    hits_per_us = reads_per_s * hit_ratio / 1e6
+    miss_wait_us = (1 - hit_ratio) * values["miss_us"]
+    return ReadBill(
+        zhpf_wait_us=hit_ratio * zhpf_us + miss_wait_us,
+        zhyperlink_wait_us=hit_ratio * spin_us + miss_wait_us,
+        wait_saved_s_per_s=hits_per_us * (zhpf_us - spin_us),
+        spin_engines=hits_per_us * spin_us,
+        extra_engines=hits_per_us * spin_cost_us(spin_us, values["saved_cpu_us"], engine_speed),
+    )
+
+
 def break_even_speed(values: Values) -> float:
     """The engine speed, as a share of full speed, below which a spin saves CPU.
 
+    >>> from ziolab.experiments.db2_zhyperlink_2019 import break_even_speed
     >>> break_even_speed({"saved_cpu_us": 5, "sync_read_us": 20})
     0.25
     """

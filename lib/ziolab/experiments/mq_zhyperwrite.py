@@ -9,6 +9,23 @@ from ziolab.paths import LogLayout, Path, Series, Stage, copies, log_write
 from ziolab.paths.layout import Mirror
 from ziolab.solvers import ClosedLoad, LogResult, LogWriter, simulate
 
+__all__ = [
+    "ALL_MECHANISMS",
+    "MESSAGE_SIZES_KIB",
+    "MIRRORS",
+    "PARAMETERS",
+    "SMALL_TASK_KIB",
+    "Mechanisms",
+    "Reading",
+    "Rig",
+    "log_writer",
+    "logger_cpu",
+    "message_load",
+    "report_layout",
+    "report_load",
+    "storage",
+]
+
 MESSAGE_SIZES_KIB = (2, 4, 16, 32, 64, 96, 128, 256, 512, 1024, 2048, 4096)
 MIRRORS: dict[str, Mirror] = {
     "baseline": "none",
@@ -76,6 +93,7 @@ class Reading:
 
 
 def storage(values: Values) -> Storage:
+    """The report's DS8870, with its mirror and its write cache."""
     volume = Volume(
         fixed_us=values["fixed_us"],
         page_us=values["page_us"],
@@ -88,6 +106,7 @@ def storage(values: Values) -> Storage:
 
 
 def logger_cpu(values: Values) -> LoggerCpu:
+    """What logging costs the queue manager in processor time."""
     names = ("write_cpu_us", "io_cpu_us", "log_cpu_us", "archive_cpu_us")
     return LoggerCpu(*(values[name] for name in names))
 

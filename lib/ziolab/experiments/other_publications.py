@@ -16,6 +16,20 @@ from ziolab.inference import Samples, Values
 from ziolab.paths import LogLayout, demands, log_write, mean_time_us
 from ziolab.solvers import OpenLoad, simulate
 
+__all__ = [
+    "ARCHIVE_SIZES_KIB",
+    "BUSY_RECORD",
+    "BUSY_RECORD_IO_US",
+    "COMPRESSION_SIZES_KIB",
+    "IDLE_RECORD",
+    "WITHOUT_ZHPF",
+    "Z16_SIZES_KIB",
+    "Statistics",
+    "figures",
+    "runs",
+    "storage",
+]
+
 Z16_SIZES_KIB = (1, 2, 4, 8, 16, 32, 64, 100_000 / 1024, 524_000 / 1024, 1024, 2048, 4096)
 COMPRESSION_SIZES_KIB = (4, 32, 1024, 4096)
 ARCHIVE_SIZES_KIB = (4, 32, 4096)

@@ -63,6 +63,7 @@ class LoadTest:
     block_bytes: int = BLOCK_BYTES
     channels: int = CHANNELS
     volumes: int = 1
+    link: Link = LINK
 
     def mb_per_s(self, result: StreamsResult) -> float:
         """The data rate of each channel, as RMF reports it."""
@@ -95,6 +96,7 @@ def channel(values: Values, protocol: str, block_bytes: int = BLOCK_BYTES) -> Ch
 
     Formula: b(B) = b (1 - s + s B / 27648), where s is the share of b that grows with length.
 
+    >>> from ziolab.experiments.sas_zhpf import channel
     >>> channel({"ccw_io_us": 28, "ccw_block_us": 32, "byte_share": 0.5}, "ccw", 13824)
     Channel(per_io_us=28, per_command_us=24.0)
     """
@@ -107,7 +109,7 @@ def channel(values: Values, protocol: str, block_bytes: int = BLOCK_BYTES) -> Ch
 def under_load(values: Values, protocol: str, test: LoadTest) -> StreamsResult:
     """Reads from the storage cache that queue for the channels' processors and links."""
     costs = channel(values, protocol, test.block_bytes)
-    read = channel_read(costs, LINK, test.block_bytes, values[f"{protocol}_delay_us"])
+    read = channel_read(costs, test.link, test.block_bytes, values[f"{protocol}_delay_us"])
     queues = {"channel processor": test.channels, "link": test.channels}
     return solve_streams(read, test.blocks_per_io, test.streams, queues, values["think_us"])
 

@@ -54,6 +54,7 @@ _shared_writer = lru_cache(maxsize=8)(LogWriter)
 def sync_link(values: Values) -> SyncLink:
     """The zHyperLink write.
 
+    >>> from ziolab.experiments.zhyperlink import sync_link
     >>> sync_link({"sync_write_us": 35, "sync_page_us": 3, "variation": 0})
     SyncLink(fixed_us=32, page_us=3, variation=0, max_pages=24)
     """
@@ -82,6 +83,7 @@ def ziips_needed(ziips: int, busy_engines: float, spin_engines: float) -> int:
     Formula: the least c for which C(c, busy + spin) <= C(ziips, busy), with Erlang's C.
     Assumes: the spin arrives at random like other work. It is really one task, so this errs high.
 
+    >>> from ziolab.experiments.zhyperlink import ziips_needed
     >>> ziips_needed(2, busy_engines=1.0, spin_engines=0.5)
     3
     """

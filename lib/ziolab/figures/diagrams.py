@@ -1,6 +1,7 @@
 """Diagrams drawn from stage trees, so that a picture cannot drift from the model."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 from ziolab.figures.style import COLOURS, GREY, INK, new_figure
 from ziolab.paths import Path, Span, demands, mean_time_us, timeline
 
-__all__ = ["io_path", "write_timelines"]
+__all__ = ["group_commit_timeline", "io_path", "write_timelines"]
 
 _BLUE, _VERMILION, _GREEN, _PINK, _AMBER, _SKY = COLOURS
 _PALE = "#F3F4F6"
@@ -68,6 +69,7 @@ def write_timelines(paths: Mapping[str, Path], pages: int) -> Figure:
     row is a wait for a turn. Every stage takes its mean time, so where times vary the mean write
     is somewhat longer than the one drawn.
 
+    >>> from ziolab.figures.diagrams import write_timelines
     >>> from ziolab.paths import Stage
     >>> figure = write_timelines({"Plain": Stage("store", "storage", 150, 20)}, pages=4)
     >>> figure.axes[0].get_title(loc="left")
@@ -114,6 +116,25 @@ def _draw_timeline(axes: Axes, title: str, spans: list[Span]) -> None:
     axes.tick_params(length=0)
     axes.grid(visible=False, axis="y")
     axes.spines["bottom"].set_visible(False)
+
+
+def group_commit_timeline(write: Path, arrivals_us: Sequence[float]) -> Figure:
+    """A row for each one-page commit: its wait for the writer, and the write that it shares."""
+    figure, axes = new_figure("Time (µs)", "Commit", height_in=3.2)
+    waiting = {"color": "white", "edgecolor": "grey", "hatch": "///"}
+    done, now_us = 0, 0.0
+    while done < len(arrivals_us):
+        now_us = max(now_us, arrivals_us[done])
+        batch = arrivals_us[done : bisect_right(arrivals_us, now_us)]
+        rows, took_us = range(done + 1, done + len(batch) + 1), mean_time_us(write, len(batch))
+        waits_us = [now_us - arrived_us for arrived_us in batch]
+        axes.barh(rows, waits_us, 0.6, batch, label="Waiting for the writer", **waiting)
+        axes.barh(rows, took_us, 0.6, now_us, color=_BLUE, label="Being written")
+        done, now_us = done + len(batch), now_us + took_us
+    axes.set_yticks(range(1, len(arrivals_us) + 1))
+    axes.invert_yaxis()
+    axes.grid(visible=False, axis="y")
+    return figure
 
 
 def io_path(path: Path, pages: int) -> Figure:

@@ -9,10 +9,13 @@ from ziolab.figures.display import add_legend
 from ziolab.figures.style import COLOURS, GREY, new_figure, plain_log_axis
 from ziolab.measure import Comparison
 
+__all__ = ["comparison_figure", "delay_label"]
+
 MIRROR_LABELS = {"none": "One copy", "after": "Second copy after", "beside": "Second copy beside"}
 
 
 def delay_label(delay_us: float) -> str:
+    """The delay that was added to each flush, in words."""
     return f"{delay_us / 1000:g} ms added" if delay_us else "Bare disk"
 
 

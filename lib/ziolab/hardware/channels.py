@@ -11,6 +11,7 @@ FIBRE_ROUND_TRIP_US_PER_KM = 10.0  # light in glass covers a kilometre in 5 us
 class Link:
     """One fibre's capacity in one direction, at 10^6 bytes to the MB.
 
+    >>> from ziolab.hardware import Link
     >>> Link(800).transfer_us(4096)
     5.12
     """

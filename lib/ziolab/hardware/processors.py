@@ -24,6 +24,7 @@ class LoggerCpu:
     def srb_us(self, writes: float, ios: float, megabytes: float) -> float:
         """The logger's own time, spinning apart.
 
+        >>> from ziolab.hardware import LoggerCpu
         >>> LoggerCpu(10, 2, 300).srb_us(writes=2, ios=8, megabytes=1)
         336
         """
@@ -36,6 +37,7 @@ def spin_cost_us(spin_us: float, saved_us: float, engine_speed: float = 1.0) -> 
     Formula: spin - saved / speed. The spin lasts as long on any engine, while the interrupt,
     dispatch and cache refill that it avoids (`saved_us` at full speed) stretch on a slower one.
 
+    >>> from ziolab.hardware import spin_cost_us
     >>> spin_cost_us(20, 8), spin_cost_us(20, 8, engine_speed=0.25)
     (12.0, -12.0)
     """

@@ -68,6 +68,7 @@ class WriteCache:
     def ceiling_pages_per_s(self, amplification: float) -> float:
         """The highest log rate when each byte logged is written `amplification` times.
 
+        >>> from ziolab.hardware import PAGES_PER_MB, WriteCache
         >>> WriteCache(1200).ceiling_pages_per_s(6) / PAGES_PER_MB
         200.0
         """

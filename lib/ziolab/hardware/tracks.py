@@ -19,6 +19,7 @@ def blocks_per_track(block_bytes: int) -> int:
     track's 1729 cells.
     Source: IBM's 3390 reference summary GX26-4577, as quoted by J. C. Ewing on IBM-MAIN (2022).
 
+    >>> from ziolab.hardware import blocks_per_track
     >>> [blocks_per_track(size) for size in (4096, 6144, 27998, 27999)]
     [12, 8, 2, 1]
     """
@@ -32,6 +33,7 @@ def blocks_per_track(block_bytes: int) -> int:
 def bytes_per_track(block_bytes: int) -> int:
     """The data that one track holds at this block size.
 
+    >>> from ziolab.hardware import bytes_per_track
     >>> bytes_per_track(27648)
     55296
     """

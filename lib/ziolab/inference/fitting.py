@@ -93,6 +93,7 @@ def calibrate(
     A fit with no value to spare cannot measure its own misfit, and must be given one.
     On a rough surface a refit stays near its start, so the draws take `other_starts` in turn too.
 
+    >>> from ziolab.inference import Parameter, calibrate
     >>> slope = Parameter("slope", "us/page", "fitted", 1, 0, 10, "time for each page")
     >>> line = lambda v: {"two": 2 * v["slope"], "four": 4 * v["slope"]}
     >>> round(calibrate(line, {"two": 6, "four": 12}, [slope], draws=2).values["slope"], 3)

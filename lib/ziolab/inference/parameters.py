@@ -39,6 +39,7 @@ class Parameter:
 
 
 def central_values(parameters: Sequence[Parameter]) -> dict[str, float]:
+    """Each parameter's best guess, by name."""
     return {parameter.name: parameter.value for parameter in parameters}
 
 

@@ -13,6 +13,8 @@ from ziolab.measure.records import CASE_COLUMNS, Measurements
 from ziolab.paths import mean_time_us
 from ziolab.solvers import solve_network
 
+__all__ = ["FLUSH_DOMINATES", "NOISY_LOAD_PERCENT", "NOISY_SPREAD", "PROCESSOR_BOUND", "TOLERANCES"]
+
 TOLERANCES = {"flush": 0.20, "mixed": 0.35}
 FLUSH_DOMINATES = 0.8  # the flush's share of a lone client's time
 PROCESSOR_BOUND = 0.7  # the share of the processors that the log's own rate would need

@@ -4,6 +4,7 @@ They have the shape of MyST-NB's glue outputs. `myst_nb.glue` itself would make 
 depend on Sphinx, and scrapbook fails at import.
 """
 
+import ast
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,7 @@ from numpy.typing import ArrayLike
 HIDDEN_PREFIX = "application/papermill.record/"
 HIDDEN_TEXT = HIDDEN_PREFIX + "text/plain"
 DIGEST_TEXT = "application/x.ziolab.digest+text"
+OWN_PREFIX = "own."
 _NAME = re.compile(r"[\w.-]+")
 
 
@@ -25,39 +27,41 @@ def publish(data: Mapping[str, Any], metadata: Mapping[str, Any] | None = None) 
     display(dict(data), metadata=dict(metadata or {}), raw=True)
 
 
-def quote(name: str, value: object, format_spec: str = "") -> None:
-    """Make `value` available to the page's prose, as ``{glue:text}`name```.
-
-    `format_spec` is as for `format`. A float must have one, since nbval compares exact text.
-    """
-    # The site strips single quotes only, and `repr` would put double ones round an apostrophe.
-    text = format_value(value, format_spec).replace("'", "\N{RIGHT SINGLE QUOTATION MARK}")
-    _publish_hidden(name, repr(text))
-
-
-def quote_all(format_spec: str = "", /, **values: object) -> None:
-    """`quote` several values in one format: ``quote_all(".0f", wait_us=wait, rate=rate)``."""
-    for name, value in values.items():
-        quote(name, value, format_spec)
-
-
 def record(name: str, payload: Any) -> None:
     """Store a JSON `payload` in the notebook, for `ziolab reproduce` to read back."""
     text = json.dumps(payload, default=_plain)
     # The last digits of a fit differ between machines. So the payload goes in the metadata,
     # which nbval skips, and nbval compares a rounded digest of it.
     summary = digest(list(_numbers_in(json.loads(text))))
-    _publish_hidden(f"record.{name}", summary, ziolab={"record": name, "json": text})
+    publish_hidden(f"record.{name}", summary, ziolab={"record": name, "json": text})
 
 
 def recorded(notebook: Mapping[str, Any]) -> dict[str, Any]:
     """The payloads that an executed notebook passed to `record`, by name."""
-    notes = (
-        output.get("metadata", {}).get("ziolab", {})
-        for cell in notebook["cells"]
-        for output in cell.get("outputs", [])
-    )
+    notes = (note_on(output) for output in _outputs(notebook))
     return {note["record"]: json.loads(note["json"]) for note in notes if "record" in note}
+
+
+def quoted_values(notebook: Mapping[str, Any]) -> dict[str, str]:
+    """The text that an executed notebook passed to `quote`, by name."""
+    return {
+        output["metadata"]["scrapbook"]["name"]: ast.literal_eval(text)
+        for output in _outputs(notebook)
+        if (text := output.get("data", {}).get(HIDDEN_TEXT, "")).startswith(("'", '"'))
+    }
+
+
+def rerun_values(notebook: Mapping[str, Any]) -> dict[str, str]:
+    """`quoted_values`, with those of the reader's own case in the place of their namesakes."""
+    values = quoted_values(notebook)
+    own = [name for name in values if name.startswith(OWN_PREFIX)]
+    replacements = {name.removeprefix(OWN_PREFIX): values.pop(name) for name in own}
+    return values | replacements
+
+
+def note_on(output: Mapping[str, Any]) -> dict[str, Any]:
+    """What an output carries for the site or the command line, unseen by the reader."""
+    return dict(output.get("metadata", {}).get("ziolab", {}))
 
 
 def format_value(value: object, format_spec: str = "") -> str:
@@ -94,11 +98,15 @@ def digest(numbers: ArrayLike) -> str:
     )
 
 
-def _publish_hidden(name: str, text: str, **metadata: Any) -> None:
+def publish_hidden(name: str, text: str, **metadata: Any) -> None:
     if not _NAME.fullmatch(name):
         raise ValueError(f"{name!r} cannot be a name: use letters, digits, '_', '-' and '.'")
     scrapbook = {"name": name, "mime_prefix": HIDDEN_PREFIX}
     publish({HIDDEN_TEXT: text}, {"scrapbook": scrapbook, **metadata})
+
+
+def _outputs(notebook: Mapping[str, Any]) -> Iterator[Any]:
+    return (output for cell in notebook["cells"] for output in cell.get("outputs", []))
 
 
 def _plain(value: object) -> Any:

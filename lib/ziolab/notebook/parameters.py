@@ -5,15 +5,19 @@ Each line gives a literal default, a meaning and what is allowed, where the read
     stripes = 4  # volumes that the log is spread over [1 to 16]
     protocol = "zhpf"  # how the channel talks to the disk [ccw, zhpf]
 
-A flag needs no brackets, and neither does free text such as a path.
+A flag needs no brackets, and neither does free text such as a path. In a reader's own copy the
+comment may be left out: the range is then the book's, or there is none.
 """
 
 import ast
 import difflib
 import json
+import math
+import os
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, MutableMapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +25,7 @@ from ziolab.resources import project_root
 
 Value = bool | int | float | str
 _COMMENT = re.compile(r"\s*#\s*(?P<meaning>.*?)\s*(?:\[(?P<allowed>[^\[\]]+)\])?\s*")
+_PAGE = re.compile(r"""\bopen_page\(\s*["']([\w-]+)["']""")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -39,10 +44,12 @@ class NotebookParameter:
             return "true or false"
         if self.choices:
             return "one of " + ", ".join(map(str, self.choices))
+        if isinstance(self.default, str):
+            return "any text"
+        kind = "a whole number" if isinstance(self.default, int) else "a number"
         if self.bounds:
-            kind = "a whole number" if isinstance(self.default, int) else "a number"
             return f"{kind} from {self.bounds[0]:.12g} to {self.bounds[1]:.12g}"
-        return "any text"
+        return kind
 
     @property
     def alternatives(self) -> list[Value]:
@@ -68,36 +75,58 @@ class NotebookParameter:
         return value
 
     def accepts(self, value: Value) -> bool:
+        if isinstance(value, float) and not math.isfinite(value):
+            return False
         if self.bounds:
             return not isinstance(value, str) and self.bounds[0] <= value <= self.bounds[1]
         return not self.choices or value in self.choices
 
 
 def declared_parameters(path: Path) -> dict[str, NotebookParameter]:
-    """The parameters of the notebook at `path`, by name."""
-    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-    source = "\n".join(
-        "".join(cell["source"])
-        for cell in cells
-        if "parameters" in cell["metadata"].get("tags", ())
-    )
-    # papermill's own `inspect_notebook` drops any line that has a second "=".
-    lines = source.encode().splitlines()
-    try:
-        parameters = [_declaration(statement, lines) for statement in ast.parse(source).body]
-    except (SyntaxError, ValueError) as error:
-        raise ValueError(f"{path.name}, parameters cell: {error}") from None
-    return {parameter.name: parameter for parameter in parameters}
+    """The parameters of the notebook at `path`, by name. Each default lies within its range."""
+    declared = _declarations(path)
+    for name, parameter in declared.items():
+        if not parameter.accepts(parameter.default):
+            raise ValueError(
+                f"{path.name}, parameters cell: {name} cannot be {parameter.default!r}: "
+                f"give {parameter.allowed}"
+            )
+    return declared
+
+
+def check_parameters(notebook: str, namespace: MutableMapping[str, Any]) -> None:
+    """Refuse a parameter that is out of its range, and give each one the type of its default.
+
+    Call it below the parameters cell, as ``check_parameters("db2-striping", globals())``.
+    Jupyter and papermill check nothing, and papermill passes "false" on as text.
+    """
+    declared = _declarations(find_notebook(notebook))
+    # The saved copy may be half edited. Its ranges then give way to the book's.
+    with suppress(ValueError):
+        declared = _declarations(running_notebook(notebook))
+    for name in (name for name in declared if name in namespace):
+        value = namespace[name]
+        is_whole = isinstance(value, float) and value.is_integer()
+        namespace[name] = declared[name].parse(f"{value:.0f}" if is_whole else str(value))
 
 
 def at_defaults(notebook: str, namespace: Mapping[str, Any]) -> bool:
     """Whether every parameter has the value that the book was published with.
 
-    Call it below the parameters cell, as ``at_defaults("db2-striping", globals())``.
-    Verdicts, and assertions that guard the prose, hold only when it is true.
+    Call it below the parameters cell, as ``at_defaults("db2-striping", globals())``. A parameter
+    that the chapter has gained since the calling notebook was copied counts as unchanged.
     """
     declared = declared_parameters(find_notebook(notebook))
-    return all(namespace[name] == parameter.default for name, parameter in declared.items())
+    return all(namespace.get(name, p.default) == p.default for name, p in declared.items())
+
+
+def running_notebook(name: str) -> Path:
+    """The copy of the page `name` that this kernel runs, or the book's if that is not known."""
+    path = Path(os.environ.get("JPY_SESSION_NAME", ""))  # Jupyter sets it, and so do we.
+    with suppress(OSError, ValueError, KeyError):
+        if _page_name(json.loads(path.read_bytes())["cells"]) == name:
+            return path
+    return find_notebook(name)
 
 
 def book_notebooks() -> list[Path]:
@@ -127,30 +156,63 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"{opening} from {', '.join(names)}"
 
 
+def _page_name(cells: list[Any]) -> str:
+    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    opening = _PAGE.search(code)
+    return opening[1] if opening else ""
+
+
+def _declarations(path: Path) -> dict[str, NotebookParameter]:
+    cells = json.loads(path.read_bytes())["cells"]
+    source = "\n".join(
+        "".join(cell["source"])
+        for cell in cells
+        if "parameters" in cell["metadata"].get("tags", ())
+    )
+    # papermill's own `inspect_notebook` drops any line that has a second "=".
+    lines = source.encode().splitlines()
+    try:
+        declared = [_declaration(statement, lines) for statement in ast.parse(source).body]
+    except (SyntaxError, ValueError) as error:
+        raise ValueError(f"{path.name}, parameters cell: {error}") from None
+    page = _page_name(cells)
+    original = next((each for each in book_notebooks() if each.stem == page), path)
+    in_book = {} if original.samefile(path) else _declarations(original)
+    return {p.name: _like_the_books(p, in_book.get(p.name, p)) for p in declared}
+
+
+def _like_the_books(own: NotebookParameter, original: NotebookParameter) -> NotebookParameter:
+    """A reader who types 100 over 10.0, or over the comment too, means the same kind of value."""
+    if type(own.default) is not type(original.default):
+        with suppress(KeyError, ValueError):
+            text = str(own.default).removesuffix(".0")
+            own = replace(own, default=_convert(text, type(original.default)))
+    if type(own.default) is not type(original.default):
+        raise ValueError(f"{own.name} cannot be {own.default!r}: give {original.allowed}")
+    return own if own.bounds or own.choices else replace(original, default=own.default)
+
+
 def _declaration(statement: ast.stmt, lines: list[bytes]) -> NotebookParameter:
     match statement:
         # A derived value would keep its default when papermill overrides what it came from.
         case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant() | ast.UnaryOp() as node):
             default = ast.literal_eval(node)
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Tuple()):
+            raise ValueError(f"{name} has a comma: write a number as 40000 or 2.5")
         case _:
-            raise ValueError(f"line {statement.lineno} must be `name = literal`")
+            raise ValueError(f"line {statement.lineno} must be `name = literal`, as in `pages = 8`")
+    if not isinstance(default, Value):
+        raise ValueError(f"{name} must be a number, True or False, or text in quotation marks")
     comment = _COMMENT.fullmatch(lines[statement.lineno - 1][statement.end_col_offset :].decode())
-    if not isinstance(default, Value) or not comment:
-        raise ValueError(f"{name} must be a number, flag or text, followed by `# its meaning`")
-    allowed, kind = comment["allowed"] or "", type(default)
-    bounds = None
-    choices: tuple[Value, ...] = ()
-    if kind in (int, float) and " to " in allowed:
+    meaning, allowed = (comment["meaning"], comment["allowed"] or "") if comment else ("", "")
+    kind = type(default)
+    if kind is not str and " to " in allowed:
         low, high = allowed.split(" to ")
-        bounds = (float(low), float(high))
-    elif allowed and kind is not bool:
+        return NotebookParameter(name, default, meaning, bounds=(float(low), float(high)))
+    if "," in allowed and kind is not bool:
         choices = tuple(_convert(choice.strip(), kind) for choice in allowed.split(","))
-    elif kind in (int, float):
-        raise ValueError(f"{name} needs its range at the end of its comment, as in [1 to 16]")
-    parameter = NotebookParameter(name, default, comment["meaning"], bounds, choices)
-    if not parameter.accepts(default):
-        raise ValueError(f"the default of {name} is not {parameter.allowed}")
-    return parameter
+        return NotebookParameter(name, default, meaning, choices=choices)
+    return NotebookParameter(name, default, meaning)
 
 
 def _convert(text: str, kind: type[Value]) -> Value:

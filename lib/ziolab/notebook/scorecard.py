@@ -1,11 +1,13 @@
 """The whole scorecard as a table that the site can filter."""
 
 import json
+from html import escape
 from typing import Literal
 
 import pandas as pd
 
 from ziolab.notebook.outputs import DIGEST_TEXT, digest, publish
+from ziolab.notebook.tables import table_html
 
 
 def show_scorecard(
@@ -15,7 +17,7 @@ def show_scorecard(
 ) -> None:
     """Show a table from `ziolab.validation.load_recorded`, with filters and a download link.
 
-    The site draws the table. In Jupyter, where the DataFrame is at hand, this shows one line.
+    The site adds the filters. Elsewhere the table is folded, since it is long.
     """
     from ziolab.validation.display import comparison_table
 
@@ -36,5 +38,8 @@ def show_scorecard(
         for row, text in zip(table.to_dict("records"), shown.to_dict("records"), strict=True)
     ]
     content = json.dumps({"caption": caption, "download": download, "rows": rows})
-    data = {"text/plain": f"{caption} ({len(rows)} rows)", DIGEST_TEXT: digest(table["ours"])}
+    summary = f"{caption} ({len(rows)} rows)"
+    shown.insert(0, "Study", table["source"].to_numpy())
+    folded = f"<details><summary>{escape(summary)}</summary>{table_html(shown, caption)}</details>"
+    data = {"text/html": folded, "text/plain": summary, DIGEST_TEXT: digest(table["ours"])}
     publish(data, {"ziolab": {"scorecard": content}})

@@ -12,6 +12,8 @@ from ziolab.notebook.outputs import format_value, publish
 VERDICTS = ("agrees", "disagrees", "inconclusive")
 _PROSE_CHARACTERS = 30
 _UNBROKEN_CHARACTERS = 16
+_LEFT = ' style="text-align:left"'  # Jupyter has none of our styles, and sets all cells right.
+_UNBROKEN = ' style="text-align:left;white-space:nowrap"'
 
 
 def show_table(
@@ -40,7 +42,7 @@ def table_html(
         raise ValueError(f"formats names {sorted(unknown)}, which the table does not have")
     aligns = [' class="number"' if dtype.kind in "iuf" else "" for dtype in table.dtypes]
     head = "".join(
-        f'<th scope="col"{align}>{escape(_heading(name))}</th>'
+        f'<th scope="col"{align or _LEFT}>{escape(_heading(name))}</th>'
         for name, align in zip(table.columns, aligns, strict=True)
     )
     rows = (
@@ -53,7 +55,7 @@ def table_html(
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     # The caption stands outside the scrolling box, so that it stays readable on a phone.
     return (
-        f'<div class="ziolab-table"><p class="table-caption">{escape(caption)}</p>\n'
+        f'<div class="ziolab-table"><p class="table-caption"><b>{escape(caption)}</b></p>\n'
         f'<div class="table-scroll" role="group" tabindex="0" aria-label="{escape(caption)}">'
         f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}\n</tbody></table></div></div>"
     )
@@ -78,11 +80,11 @@ def _heading(name: Any) -> str:
 
 def _cell(text: str, align: str) -> str:
     if text in VERDICTS:
-        return f'<td class="verdict {text}">{text}</td>'
-    if len(text) > _PROSE_CHARACTERS:
-        align = ' class="prose"'
-    elif not align and len(text) <= _UNBROKEN_CHARACTERS:
-        align = ' class="short"'
+        align = f' class="verdict {text}"{_LEFT}'
+    elif len(text) > _PROSE_CHARACTERS:
+        align = f' class="prose"{_LEFT}'
+    elif not align:
+        align = f' class="short"{_UNBROKEN}' if len(text) <= _UNBROKEN_CHARACTERS else _LEFT
     return f"<td{align}>{escape(text)}</td>"
 
 

@@ -53,6 +53,7 @@ class LogLayout:
     def amplification(self) -> float:
         """Bytes that storage must take for each byte logged: copies, their mirrors, and archives.
 
+        >>> from ziolab.paths import LogLayout
         >>> LogLayout(copies=2, archives=2, mirror="zhyperwrite").amplification
         6.0
         """

@@ -133,6 +133,7 @@ def time_quantiles_us(path: Path, max_pages: int) -> Array:
 def mean_time_us(path: Path, pages: float) -> float:
     """Mean service time of one request, with nothing else in its way.
 
+    >>> from ziolab.paths import Stage, mean_time_us
     >>> mean_time_us(Stage("write", "volume", fixed_us=150, page_us=19.5), pages=4)
     228.0
     """
@@ -163,6 +164,7 @@ def _mixed(rows: dict[str, Array], weights: ArrayLike) -> dict[str, Demand]:
 def demands(path: Path, pages: float) -> dict[str, Demand]:
     """One request's mean demand on each resource.
 
+    >>> from ziolab.paths import Chunks, Stage, demands
     >>> demands(Chunks(Stage("write", "link", fixed_us=20, page_us=1), 24), pages=30)
     {'link': Demand(visits=2.0, pages=30.0, time_us=70.0)}
     """

@@ -64,6 +64,8 @@ def striped(write: Path, stripes: int, striped_us: float = 0.0) -> Path:
     Formula: T = e + max over i of [i s + shared (n_1 + ... + n_i) + o + p n_i], where stripe i gets
     n_i pages, s is the start, o and p overlap, and e is `striped_us`.
 
+    >>> from ziolab.hardware import Volume
+    >>> from ziolab.paths import striped, volume_write
     >>> from ziolab.paths import mean_time_us
     >>> write = volume_write(Volume(fixed_us=145, page_us=20, start_us=5))
     >>> mean_time_us(write, 4), mean_time_us(striped(write, 4), 4)
@@ -100,6 +102,8 @@ def metro_mirror(write: Path, link: MirrorLink, distance_km: float = 0.0) -> Pat
 
     Formula: T + r0 + r1 n + 10 us for each km. Copies of the log take turns on the "mirror link".
 
+    >>> from ziolab.hardware import MirrorLink, Volume
+    >>> from ziolab.paths import metro_mirror, volume_write
     >>> from ziolab.paths import mean_time_us
     >>> write = volume_write(Volume(fixed_us=130, page_us=5))
     >>> mean_time_us(metro_mirror(write, MirrorLink(240, 1), distance_km=10), 1)
@@ -118,6 +122,8 @@ def zhyperwrite(write: Path, distance_km: float = 0.0, round_trips: int = 1) -> 
 
     It has no parameter of its own: the second write is the first again, across the fibre.
 
+    >>> from ziolab.hardware import Volume
+    >>> from ziolab.paths import volume_write, zhyperwrite
     >>> from ziolab.paths import mean_time_us
     >>> write = volume_write(Volume(fixed_us=125, page_us=5, start_us=5))
     >>> mean_time_us(zhyperwrite(write, distance_km=10), 1)

@@ -53,6 +53,7 @@ def predict(
     `changes` maps dotted keys to values. `select` names a log in reports that hold several.
     Raises ValueError if the scenario is not eligible, before or after the changes.
 
+    >>> from ziolab.planning import predict
     >>> from ziolab.scenario import parse_scenario
     >>> site = parse_scenario('''
     ... hardware: z14-ds8870

@@ -13,7 +13,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ziolab.publishing.notebooks import Notebook, read_notebook, tags, without_run_details
+from ziolab.notebook.outputs import note_on
+from ziolab.publishing.filling import fill_text, missing_from_text, stale_text
+from ziolab.publishing.notebooks import (
+    KERNEL_METADATA,
+    Notebook,
+    read_notebook,
+    read_own_notebook,
+    tags,
+    without_run_details,
+)
 
 WORKERS = 2  # A kernel takes up to half a gigabyte.
 KERNEL_ENVIRONMENT = {
@@ -32,17 +41,22 @@ Progress = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Run:
-    """An executed notebook, with the assertions that failed and the error that stopped it."""
+    """An executed notebook, whose text has been filled with the numbers that it computed.
+
+    `failed_assertions` are the text's claims that did not hold, `stale` the numbers that the text
+    had otherwise, and `error` what stopped the notebook.
+    """
 
     source: Path
     notebook: Notebook
     seconds: float
     failed_assertions: list[str]
+    stale: list[str]
     error: str | None
 
     @property
     def problems(self) -> list[str]:
-        return self.failed_assertions + ([self.error] if self.error else [])
+        return self.failed_assertions + self.stale + ([self.error] if self.error else [])
 
 
 def report_progress(message: str) -> None:
@@ -59,35 +73,40 @@ def run_notebooks(paths: Sequence[Path], progress: Progress) -> list[Run]:
         futures = [pool.submit(run_notebook, path) for path in paths]
         for done, future in enumerate(as_completed(futures), start=1):
             run = future.result()
-            outcome = "failed after" if run.problems else "ran in"
+            outcome = "failed after" if run.error or run.failed_assertions else "ran in"
             progress(f"[{done}/{len(paths)}] {run.source.stem} {outcome} {run.seconds:.0f} s")
         return [future.result() for future in futures]
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def run_notebook(path: Path, parameters: Mapping[str, Any] | None = None) -> Run:
-    """Run one notebook in the current folder. The file at `path` is not changed."""
+def run_notebook(
+    path: Path, parameters: Mapping[str, Any] | None = None, folder: Path | None = None
+) -> Run:
+    """Run one notebook in `folder`, or else the current one. The file at `path` is not changed."""
     import papermill
     from nbclient.exceptions import DeadKernelError
 
-    os.environ.update(KERNEL_ENVIRONMENT)
+    # The session's name tells the kernel which copy of a page it is running, as it does in Jupyter.
+    os.environ.update(KERNEL_ENVIRONMENT, JPY_SESSION_NAME=str(path.absolute()))
     logging.getLogger("papermill").setLevel(logging.ERROR)
-    notebook = read_notebook(path)
-    # A changed model trips the assertions that guard the prose. Run on past them, so that the
-    # report can name the rows of the scorecard that moved.
+    notebook = read_own_notebook(path)
+    notebook.metadata.update(KERNEL_METADATA)
+    # A notebook may guard its prose with plain assertions, as those of version 0.1 do. Run on past
+    # them, so that the report can name the rows of the scorecard that moved.
     guards = [cell for cell in notebook.cells if _is_guard(cell)]
     for cell in guards:
         cell.metadata["tags"] = [*tags(cell), "raises-exception"]
     started, error = time.monotonic(), None
-    with tempfile.TemporaryDirectory(prefix="ziolab-") as folder:
-        executed = Path(folder) / path.name
+    with tempfile.TemporaryDirectory(prefix="ziolab-") as scratch:
+        executed = Path(scratch) / "executed.ipynb"
         try:
             papermill.execute_notebook(
                 notebook,
                 executed,
                 dict(parameters or {}),
                 kernel_name="python3",
+                cwd=folder,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 start_timeout=300,
@@ -104,15 +123,23 @@ def run_notebook(path: Path, parameters: Mapping[str, Any] | None = None) -> Run
     for cell in result.cells:
         if cell.id in guard_ids:
             cell.metadata["tags"].remove("raises-exception")
-        for output in cell.get("outputs", []):
+        for output in list(cell.get("outputs", [])):
+            if claim := note_on(output).get("failed_claim"):
+                failed_assertions.append(f"{path.stem}: it is no longer so that {claim}")
+            if "changed_numbers" in note_on(output):  # The text is about to get the new ones.
+                cell.outputs.remove(output)
             if output.output_type != "error":
                 continue
             if cell.id in guard_ids and output.ename == "AssertionError":
                 failed_assertions.append(_describe(path, cell, output))
             else:
                 error = error or _describe(path, cell, output)
+    stale = [f"{path.stem}: {line}" for line in stale_text(result)]
+    if not error:
+        failed_assertions += [f"{path.stem}: {line}" for line in missing_from_text(result)]
+    fill_text(result)
     seconds = time.monotonic() - started
-    return Run(path, without_run_details(result), seconds, failed_assertions, error)
+    return Run(path, without_run_details(result), seconds, failed_assertions, stale, error)
 
 
 def _is_guard(cell: Any) -> bool:

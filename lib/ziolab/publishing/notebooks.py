@@ -1,13 +1,21 @@
 """Read, tidy and write notebook files."""
 
 import copy
+import hashlib
+import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import nbformat
 
+from ziolab.notebook.outputs import note_on
+from ziolab.text import read_text
+
 Notebook: TypeAlias = Any  # nbformat's nodes are dictionaries with attributes, and untyped.
-_METADATA = {
+_MAX_BYTES = 200_000_000
+_FOLDED_CODE = {"hide-input", "remove-input", "remove-cell"}
+KERNEL_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
 }
@@ -15,6 +23,24 @@ _METADATA = {
 
 def read_notebook(path: Path) -> Notebook:
     return nbformat.read(path, as_version=4)
+
+
+def read_own_notebook(path: Path) -> Notebook:
+    """Read a notebook that a reader supplies, or say what is wrong with the file."""
+    text = read_text(path, _MAX_BYTES)
+    try:
+        content = json.loads(text)
+    except ValueError as error:
+        raise ValueError(
+            f"{path} is not a whole notebook ({error}): save it from Jupyter"
+        ) from None
+    try:
+        notebook = nbformat.v4.upgrade(nbformat.v4.to_notebook_json(content))
+        notebook = nbformat.validator.normalize(notebook)[1]
+        nbformat.validate(notebook)
+    except (nbformat.ValidationError, AttributeError, KeyError, TypeError, ValueError):
+        raise ValueError(f"{path} is not a Jupyter notebook: name one that Jupyter saved") from None
+    return notebook
 
 
 def notebook_text(notebook: Notebook) -> str:
@@ -28,7 +54,7 @@ def tags(cell: Any) -> list[str]:
 def without_run_details(notebook: Notebook) -> Notebook:
     """Drop papermill's times and paths, so that two runs give the same bytes."""
     kept = {key: notebook.metadata[key] for key in ("mystnb", "ziolab") if key in notebook.metadata}
-    notebook.metadata = nbformat.from_dict(_METADATA | kept)
+    notebook.metadata = nbformat.from_dict(KERNEL_METADATA | kept)
     notebook.cells = [c for c in notebook.cells if "papermill-error-cell-tag" not in tags(c)]
     for cell in notebook.cells:
         for key in ("papermill", "execution"):
@@ -41,12 +67,48 @@ def without_run_details(notebook: Notebook) -> Notebook:
 
 
 def for_storing(notebook: Notebook) -> Notebook:
-    """A copy to commit, without the bulky charts and records that every build makes afresh."""
+    """A copy to keep, folded for JupyterLab as it is on the site.
+
+    It leaves out what the notebook passed to `record`, whose last digits differ between machines.
+    """
     stored = copy.deepcopy(notebook)
     for cell in stored.cells:
         for output in cell.get("outputs", []):
-            output.get("metadata", {}).pop("ziolab", None)
+            if "record" in note_on(output):
+                del output.metadata["ziolab"]
+        if cell.cell_type == "code" and _FOLDED_CODE & set(tags(cell)):
+            cell.metadata.setdefault("jupyter", {})["source_hidden"] = True
+        if is_solution_heading(cell):
+            cell.metadata["jp-MarkdownHeadingCollapsed"] = True
     return stored
+
+
+def mark_as_output(notebook: Notebook, parameters: Mapping[str, Any]) -> None:
+    """Mark a notebook as a run's result, which a later run may replace unless it is edited."""
+    mark = {"executed": True, "parameters": dict(parameters), "sources": _sources_hash(notebook)}
+    notebook.metadata["ziolab"] = mark
+
+
+def is_our_output(path: Path) -> bool:
+    try:
+        notebook = read_own_notebook(path)
+    except ValueError:
+        return False
+    mark, now = notebook.metadata.get("ziolab", {}), _sources_hash(notebook)
+    return bool(mark.get("executed")) and mark.get("sources", now) == now  # 0.1 kept no hash.
+
+
+def is_solution_heading(cell: Any) -> bool:
+    """JupyterLab folds the cells under this heading, as far as the next one."""
+    return "solution" in tags(cell) and cell.source.strip() == "#### Solution"
+
+
+def markdown_cell(text: str, cell_id: str) -> Any:
+    return nbformat.v4.new_markdown_cell(text, id=cell_id)
+
+
+def _sources_hash(notebook: Notebook) -> str:
+    return hashlib.sha256(json.dumps([cell.source for cell in notebook.cells]).encode()).hexdigest()
 
 
 def _joined_streams(outputs: list[Any]) -> list[Any]:

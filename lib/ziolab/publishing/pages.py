@@ -3,15 +3,13 @@
 import ast
 import copy
 import itertools
-import json
 from collections.abc import Iterator
 from typing import Any
 
-import nbformat
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from ziolab.notebook.outputs import DIGEST_TEXT
-from ziolab.publishing.notebooks import Notebook, tags
+from ziolab.publishing.notebooks import Notebook, is_solution_heading, markdown_cell, tags
 
 TEMPLATES = Environment(
     loader=PackageLoader("ziolab.publishing"),
@@ -38,31 +36,9 @@ def as_page(notebook: Notebook) -> Notebook:
     return page
 
 
-def make_interactive(page: Notebook) -> None:
-    """Put each explorer and filtered table in the place of the still output that carries it."""
-    for cell in page.cells:
-        for output in cell.get("outputs", []):
-            note = output.get("metadata", {}).pop("ziolab", {})
-            if "explorer" in note:
-                html = TEMPLATES.get_template("explorer.html").render(
-                    chart=json.loads(note["explorer"]),
-                    still=output.data["image/png"],
-                    alt=alt_text(cell),
-                )
-                output.data = {"text/html": html}
-            elif "scorecard" in note:
-                html = TEMPLATES.get_template("scorecard.html").render(
-                    json.loads(note["scorecard"])
-                )
-                output.data = {"text/html": html}
-
-
 def alt_text(cell: Any) -> str:
-    return str(cell.metadata.get("mystnb", {}).get("image", {}).get("alt", ""))
-
-
-def markdown_cell(text: str) -> Any:
-    return nbformat.v4.new_markdown_cell(text)
+    """What a figure shows, for a reader who cannot see it. nbconvert looks in the same place."""
+    return str(cell.metadata.get("alt", ""))
 
 
 def without_bookkeeping(source: str) -> str:
@@ -85,9 +61,11 @@ def without_bookkeeping(source: str) -> str:
 
 
 def _folded(cells: list[Any]) -> Iterator[Any]:
-    for is_solution, run in itertools.groupby(cells, lambda cell: "solution" in tags(cell)):
+    runs = itertools.groupby(cells, lambda cell: "solution" in tags(cell))
+    for number, (is_solution, run) in enumerate(runs):
         if is_solution:
-            yield markdown_cell('<details class="solution"><summary>Solution</summary>')
-        yield from run
+            opening = '<details class="solution"><summary>Solution</summary>'
+            yield markdown_cell(opening, f"fold-{number}")
+        yield from (cell for cell in run if not is_solution_heading(cell))
         if is_solution:
-            yield markdown_cell("</details>")
+            yield markdown_cell("</details>", f"folded-{number}")

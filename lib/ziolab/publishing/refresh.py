@@ -1,7 +1,8 @@
-"""Renew the stored outputs and the recorded verdicts, on purpose. `make refresh` runs this."""
+"""Renew the stored outputs, the numbers in the text and the verdicts. `make refresh` runs this."""
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ziolab.notebook.parameters import book_notebooks, find_notebook
@@ -18,7 +19,7 @@ def refresh(paths: Sequence[Path]) -> list[str]:
     studies = [path for path in paths if path.parent == studies_dir()]
     # The other pages read the recorded verdicts, so those must be saved first.
     for group in (studies, [path for path in paths if path not in studies]):
-        runs = run_notebooks(group, report_progress)
+        runs = [replace(run, stale=[]) for run in run_notebooks(group, report_progress)]
         findings = judge_runs(runs)
         if findings.problems:
             return findings.problems

@@ -8,7 +8,6 @@ in the same folder.
 import hashlib
 import importlib.util
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -19,18 +18,15 @@ from pathlib import Path
 import yaml
 
 import ziolab
-from ziolab.notebook.parameters import declared_parameters
 from ziolab.publishing.execution import COLOUR_CODE, Progress, Run, run_notebooks
 from ziolab.publishing.folders import check_writable, replacing
-from ziolab.publishing.notebooks import Notebook, for_storing, notebook_text
-from ziolab.publishing.pages import TEMPLATES, as_page, make_interactive, markdown_cell
+from ziolab.publishing.notebooks import for_storing, notebook_text
 from ziolab.publishing.pdf import PDF_NAME, print_pdf, require_chromium
+from ziolab.publishing.repository import find_repository
+from ziolab.publishing.site_files import FINGERPRINT_FILE
 from ziolab.publishing.verdicts import Findings, judge_runs
+from ziolab.publishing.wheel import LEFT_BEHIND, PROJECT_FILES, copy_project
 from ziolab.resources import data_dir, project_root
-
-FINGERPRINT_FILE = ".ziolab-site"
-_SETTINGS = ("_config.yml", "_toc.yml")
-_LEFT_BEHIND = ("__pycache__", ".ipynb_checkpoints")
 
 
 class BuildError(Exception):
@@ -39,8 +35,11 @@ class BuildError(Exception):
 
 def build_book(out: Path, progress: Progress, *, pdf: bool = False) -> Findings:
     """Run the book's notebooks and, if every study is as recorded, put the site in `out`."""
-    if not all(map(importlib.util.find_spec, ("jupyter_book", "vl_convert"))):
-        raise ValueError("the site needs Jupyter Book: install ziolab again as 'ziolab[book]'")
+    if not all(map(importlib.util.find_spec, ("jupyter_book", "vl_convert", "hatchling"))):
+        raise ValueError(
+            "the site needs the extra ziolab[book]: install the wheel or the clone again, with "
+            "[book] after its path"
+        )
     check_writable(out)
     if out.exists() and any(out.glob("[!.]*")) and not (out / FINGERPRINT_FILE).exists():
         raise ValueError(f"{out} holds files that are not this site: name a new or empty folder")
@@ -95,35 +94,26 @@ def is_current(site: Path) -> bool:
 
 def fingerprint() -> str:
     """A hash of everything that the site is made from."""
-    root, digest = project_root(), hashlib.sha256()
+    root, digest = project_root(), hashlib.sha256(repr(find_repository()).encode())
     folders = (Path(ziolab.__file__).parent, data_dir(), root / "book", root / "studies")
-    paths = [path for folder in folders for path in sorted(folder.rglob("*"))]
-    for path in (*paths, *(root / name for name in _SETTINGS)):
-        if path.is_file() and not set(path.parts) & set(_LEFT_BEHIND):
+    paths = [
+        path
+        for folder in folders
+        for path in sorted(folder.rglob("*"))
+        if not set(path.relative_to(folder).parts) & set(LEFT_BEHIND)
+    ]
+    for path in (*paths, *(root / name for name in PROJECT_FILES)):
+        if path.is_file():
             digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()
 
 
 def stage(sources: Path, runs: Sequence[Run]) -> None:
     """Copy the project into `sources`, with each notebook as it was just executed."""
-    import vl_convert
-
-    root = project_root()
-    for name in ("book", "studies", "data"):
-        ignore = shutil.ignore_patterns(*_LEFT_BEHIND)
-        shutil.copytree(root / name, sources / name, ignore=ignore, copy_function=shutil.copyfile)
-    for name in _SETTINGS:
-        shutil.copyfile(root / name, sources / name)
-    # Outside a function, the bundle's top-level names collide with the theme's.
-    bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
-    script = f"(() => {{\n{bundle}\n}})();\n"
-    (sources / "book/_static/vega.js").write_text(script, encoding="utf-8")
+    copy_project(sources)
     for run in runs:
-        path = run.source.relative_to(root)
-        download = Path("downloads", path)
-        (sources / download).parent.mkdir(parents=True, exist_ok=True)
-        (sources / download).write_text(notebook_text(for_storing(run.notebook)), encoding="utf-8")
-        (sources / path).write_text(notebook_text(_page(run, download)), encoding="utf-8")
+        path = sources / run.source.relative_to(project_root())
+        path.write_text(notebook_text(for_storing(run.notebook)), encoding="utf-8")
 
 
 def sphinx(sources: Path, builder: str, *, strict: bool = True) -> Path:
@@ -141,18 +131,3 @@ def sphinx(sources: Path, builder: str, *, strict: bool = True) -> Path:
     if warnings:
         print(warnings, file=sys.stderr)
     return output / "_build" / builder
-
-
-def _page(run: Run, download: Path) -> Notebook:
-    page = as_page(run.notebook)
-    make_interactive(page)
-    parameters = list(declared_parameters(run.source).values())
-    example = next((value for first in parameters[:1] for value in first.alternatives), "VALUE")
-    box = TEMPLATES.get_template("rerun.md").render(
-        name=run.source.stem,
-        download=download.as_posix(),
-        parameters=parameters,
-        example=shlex.quote(str(example).removesuffix(".0")),
-    )
-    page.cells.append(markdown_cell(box))
-    return page

@@ -1,4 +1,4 @@
-"""Copy out the notebooks and example scenarios, for a reader to edit."""
+"""Copy out the pages and example scenarios, for a reader to edit."""
 
 from pathlib import Path
 
@@ -8,10 +8,12 @@ from ziolab.resources import data_dir, project_root
 
 
 def starter_files() -> dict[Path, Path]:
-    """The source of each file, by its place in the copy. Notebooks keep theirs, so links work."""
+    """The source of each file, by its place in the copy. Pages keep theirs, so that links work."""
     root = project_root()
+    pages = [*book_notebooks(), *sorted(root.glob("book/**/*.md"))]
     labs = (path for path in sorted(root.glob("book/labs/student/*")) if path.is_file())
-    files = {path.relative_to(root): path for path in (*book_notebooks(), *labs)}
+    linked = (root / "data/independent" / name for name in ("sources.csv", "measurements.csv"))
+    files = {path.relative_to(root): path for path in (*pages, *labs, *linked)}
     examples = (path for path in sorted(data_dir().glob("examples/**/*")) if path.is_file())
     return files | {path.relative_to(data_dir()): path for path in examples}
 

@@ -32,3 +32,5 @@ def print_findings(findings: Findings) -> None:
         print("Every verdict and prediction is as recorded.")
     for problem in findings.problems:
         print(f"error: {problem}", file=sys.stderr)
+    if any(": the text has " in problem for problem in findings.problems):
+        print("If the new numbers are right, put them in the text with `make refresh`.")

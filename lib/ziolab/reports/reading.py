@@ -44,6 +44,7 @@ def read_report(path: str | Path) -> Report:
 def parse_report(text: str) -> Report:
     r"""As `read_report`, for text that is already in hand.
 
+    >>> from ziolab.reports import parse_report
     >>> parse_report("Log write rate 120MB/s per copy\n").records[0]["log_mb_per_s"]
     120
     """

@@ -69,6 +69,7 @@ def summarise(
     `select` names the ones wanted: a queue manager (`QM01` or `SYSA/QM01`), subsystem, plan, data
     set, device number, volume or storage group. `copies` is used where the reports do not say.
 
+    >>> from ziolab.reports import summarise
     >>> from ziolab.reports import parse_report
     >>> summary = summarise(parse_report("Log write rate 120MB/s per copy"))
     >>> summary.product, summary.log_mb_per_s, summary.write_time_us

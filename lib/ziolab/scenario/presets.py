@@ -42,6 +42,7 @@ def preset_path(name: str) -> Path:
 def load_preset(name: str) -> Preset:
     """One of `PRESET_NAMES`.
 
+    >>> from ziolab.scenario import load_preset
     >>> {p.name: p.origin for p in load_preset("z14-ds8880").parameters}["fixed_us"]
     'assumed'
     """

@@ -53,6 +53,7 @@ def parse_scenario(text: str, settings: Mapping[str, Any] | None = None) -> Scen
 def parse_settings(assignments: Iterable[str]) -> dict[str, Any]:
     """Dotted keys and their values, from `KEY=VALUE` with the value in YAML.
 
+    >>> from ziolab.scenario import parse_settings
     >>> parse_settings(["workload.message_kib=[1, 32]", "measured=null"])
     {'workload.message_kib': ['1', '32'], 'measured': None}
     """

@@ -121,6 +121,7 @@ class Cpu(_Section):
 class Scenario(_Section):
     """A log, its mirror, its workload and what is measured today. It cannot be changed in place.
 
+    >>> from ziolab.scenario import Scenario
     >>> small = Scenario.of({"hardware": "z14-ds8870", "log": {"product": "db2"},
     ...                      "workload": {"commits_per_s": 500, "log_kib_per_commit": 2}})
     >>> small.changed({"log.stripes": 4}).log.stripes

@@ -52,6 +52,7 @@ def solve_chain(writer: LogWriter, load: ClosedLoad) -> LogResult:
     b = min(q1, B) of them for a time S. Then q' = q1 - b + Binomial(N - q1, 1 - exp(-S / Z)),
     throughput X = E[b] / (E[S] + P(q = 0) Z / N), and the wait is N / X - Z.
 
+    >>> from ziolab.solvers import ClosedLoad, LogWriter, solve_chain
     >>> from ziolab.paths import Stage
     >>> writer = LogWriter(Stage("write", "volume", fixed_us=250))
     >>> round(solve_chain(writer, ClosedLoad(1, think_us=750, commit_bytes=4096)).commits_per_s)

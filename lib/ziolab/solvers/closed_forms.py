@@ -12,6 +12,7 @@ def lone_commit_wait_us(writer: LogWriter, pages: float) -> float:
 
     Formula: as many full writes as it takes, then one for the rest.
 
+    >>> from ziolab.solvers import LogWriter, lone_commit_wait_us
     >>> from ziolab.paths import Stage
     >>> lone_commit_wait_us(LogWriter(Stage("write", "volume", 150, 20)), pages=130)
     2900.0
@@ -29,6 +30,7 @@ def ceiling_commits_per_s(writer: LogWriter, commit_bytes: float) -> float:
 
     Formula: the lesser of max_pages / t(max_pages) and the cache's ceiling, over pages a commit.
 
+    >>> from ziolab.solvers import LogWriter, ceiling_commits_per_s
     >>> from ziolab.paths import Stage
     >>> ceiling_commits_per_s(LogWriter(Stage("write", "volume", 720, 10)), commit_bytes=8192)
     32000.0
@@ -46,6 +48,7 @@ def erlang_c(engines: int, busy_engines: float) -> float:
 
     Formula: Erlang's C, for the M/M/c queue. It is 1 once the work would fill all the engines.
 
+    >>> from ziolab.solvers import erlang_c
     >>> round(erlang_c(2, 1.0), 3)
     0.333
     """

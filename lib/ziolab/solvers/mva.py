@@ -37,6 +37,7 @@ def solve_network(
     queues of a resource. `delay_us` is the part of the response in which nothing queues.
     Source: Reiser and Lavenberg's mean value analysis.
 
+    >>> from ziolab.solvers import solve_network
     >>> solve_network({"disk": 1000}, streams=2, think_us=1000).requests_per_s
     800.0
     """

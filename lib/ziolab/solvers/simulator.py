@@ -34,6 +34,7 @@ def simulate(
     sustainable rate and not the first burst.
     Memory does not grow with `commits`. An open load at or beyond the ceiling is refused.
 
+    >>> from ziolab.solvers import ClosedLoad, LogWriter, simulate
     >>> from ziolab.paths import Stage
     >>> writer = LogWriter(Stage("write", "volume", fixed_us=250))
     >>> round(simulate(writer, ClosedLoad(1, think_us=750, commit_bytes=4096)).commit_wait_us)

@@ -1,7 +1,13 @@
 """Splits, naive rivals and verdicts: the only layer that sees both models and evidence."""
 
 from ziolab.evidence import STUDY_IDS
-from ziolab.validation.accuracy import Accuracy, accuracy, errors_by_curve, verdict_counts
+from ziolab.validation.accuracy import (
+    Accuracy,
+    accuracy,
+    errors_by_curve,
+    held_out_errors,
+    verdict_counts,
+)
 from ziolab.validation.display import errata_table
 from ziolab.validation.recorded import changes, load_recorded, save_recorded
 from ziolab.validation.results import Results, tables
@@ -19,6 +25,7 @@ __all__ = [
     "changes",
     "errata_table",
     "errors_by_curve",
+    "held_out_errors",
     "load_recorded",
     "load_split",
     "load_study",

@@ -14,6 +14,8 @@ from ziolab.validation.splits import calibration
 from ziolab.validation.studies import mq_zhyperwrite, sas_zhpf
 from ziolab.validation.study import load_study
 
+__all__ = ["ablation_table"]
+
 _MQ, _SAS = "mq-zhyperwrite", "sas-zhpf"
 
 

@@ -29,6 +29,8 @@ from ziolab.inference import (
 )
 from ziolab.paths import LogLayout
 
+__all__ = ["bar_id", "chart_model", "curve_ids", "descend"]
+
 STUDY = "mq-zhyperwrite"
 # Three tasks fall into patterns, so slopes over a step smaller than this are mostly noise.
 SLOPE_STEP = 0.04
@@ -47,10 +49,12 @@ CHARTS = ("io-time", "commit-time", "log-rate", "cpu-cost", "dual-io-time", "dua
 
 
 def bar_id(chart: str, size_kib: int, configuration: str) -> str:
+    """The ledger's id for one bar, such as that of ("log-rate", 128, "pprc")."""
     return f"{STUDY}.chart.{chart}.{size_kib}kb.{configuration}"
 
 
 def curve_ids(chart: str, configuration: str) -> list[str]:
+    """The ids of one configuration's bars in a chart, from the smallest message to the largest."""
     return [bar_id(chart, size_kib, configuration) for size_kib in MESSAGE_SIZES_KIB]
 
 

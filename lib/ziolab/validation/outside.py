@@ -13,6 +13,8 @@ from ziolab.validation.rules import judge
 from ziolab.validation.splits import calibration
 from ziolab.validation.studies import mq_zhyperwrite, sas_zhpf
 
+__all__ = ["by_curve", "frozen_fit", "predict", "score"]
+
 Row = Mapping[str, str]
 
 MQ_LABORATORY = ("MQZ14", "MQZ15", "MQZ16", "MQZCX", "MQMFT")

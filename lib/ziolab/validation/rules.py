@@ -7,6 +7,8 @@ import numpy as np
 from ziolab.evidence import MESSAGE_SIZES_KIB, Claim
 from ziolab.inference import Estimate, Samples
 
+__all__ = ["CHANGE_POINTS", "CHANGE_SHARE", "VALUE_TOLERANCE", "WIDE_HALF_WIDTH"]
+
 VALUE_TOLERANCE = 0.10
 CHANGE_POINTS = 3.0
 CHANGE_SHARE = 0.10

@@ -9,6 +9,8 @@ from typing import Any
 from ziolab.inference import Fit, Parameter, Values
 from ziolab.resources import data_dir
 
+__all__ = ["stored_notes"]
+
 _DIGITS = 6
 
 
@@ -28,6 +30,7 @@ def store(name: str, fit: Fit, **notes: Any) -> None:
 
 
 def stored_notes(name: str) -> Mapping[str, Any]:
+    """All that was stored with a fit, such as the ends of its other searches."""
     notes: Mapping[str, Any] = json.loads((data_dir() / "fits" / f"{name}.json").read_bytes())
     return notes
 

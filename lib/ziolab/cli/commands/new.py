@@ -20,4 +20,4 @@ def new(
     copied, kept = copy_starter(folder)
     for path in kept:
         print(f"kept {path}: it is already there", file=sys.stderr)
-    print(f"Copied {len(copied)} files to {folder}.")
+    print(f"Copied {len(copied)} files to {folder}. The chapters are in {folder / 'studies'}.")

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -40,7 +41,11 @@ def register(app: typer.Typer) -> None:
 def reproduce(
     studies: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[STUDY]...", help="Such as db2-striping. All five if left out."),
+        typer.Argument(
+            metavar="[STUDY]...",
+            help="Such as db2-striping, or the path of a notebook of your own. "
+            "All the studies if left out.",
+        ),
     ] = None,
     parameter: Annotated[
         list[str] | None,
@@ -48,7 +53,7 @@ def reproduce(
             "--parameter",
             "-p",
             metavar="NAME VALUE",
-            help="Rerun one study with this value. It may be repeated. A rerun gets no verdicts.",
+            help="Rerun one notebook with this value. It may be repeated.",
         ),
     ] = None,
     out: Annotated[
@@ -56,22 +61,35 @@ def reproduce(
         typer.Option(
             metavar="DIR",
             help="Where the results go.",
-            show_default="_build/studies, or _build/rerun with -p",
+            show_default="_build/studies, or _build/rerun with -p or a path",
         ),
     ] = None,
     output_format: Output = Format.TEXT,
 ) -> None:
-    """Run the studies and check every verdict against the record."""
-    from ziolab.publishing.reproduction import choose_notebooks
+    """Run the studies and check every verdict, or rerun one notebook with your own numbers."""
+    from ziolab.publishing.choosing import choose_notebooks, is_the_books
 
-    paths = choose_notebooks(studies or [])
-    if not parameter:
-        _as_published(paths, out or Path("_build/studies"), output_format)
-    elif studies and len(paths) == 1:
-        pairs = list(zip(parameter[::2], parameter[1::2], strict=True))
-        _with_parameters(paths[0], pairs, out or Path("_build/rerun"), output_format)
-    else:
+    paths, words = choose_notebooks(studies or []), parameter or []
+    if words and not (studies and len(paths) == 1):
         raise ValueError("-p needs exactly one study, as in: reproduce db2-striping -p stripes 8")
+    for path in filter(is_the_books, paths):
+        _say_which_runs(path)
+    if words or not is_the_books(paths[0]):
+        pairs = list(zip(words[::2], words[1::2], strict=True))
+        _rerun(paths[0], pairs, out or Path("_build/rerun"), output_format)
+    else:
+        _as_published(paths, out or Path("_build/studies"), output_format)
+
+
+def _say_which_runs(path: Path) -> None:
+    from ziolab.publishing.choosing import edited_copies
+
+    for copy in edited_copies(path):
+        print(
+            f"note: this runs the book's own {path.stem}, and not your copy {copy}, which differs. "
+            f"To run yours: ziolab reproduce {shlex.quote(copy.as_posix())}",
+            file=sys.stderr,
+        )
 
 
 def _as_published(paths: list[Path], out: Path, output_format: Format) -> None:
@@ -96,28 +114,35 @@ def _as_published(paths: list[Path], out: Path, output_format: Format) -> None:
         raise typer.Exit(VALIDATION_FAILED)
 
 
-def _with_parameters(
-    path: Path, pairs: list[tuple[str, str]], out: Path, output_format: Format
-) -> None:
+def _rerun(path: Path, pairs: list[tuple[str, str]], out: Path, output_format: Format) -> None:
+    from ziolab.notebook.outputs import rerun_values
+    from ziolab.publishing.choosing import parse_parameters
     from ziolab.publishing.execution import report_progress
-    from ziolab.publishing.reproduction import parse_parameters, rerun
-    from ziolab.publishing.standalone import quoted_values
+    from ziolab.publishing.reproduction import rerun
 
     parameters = parse_parameters(path, pairs)
     run = rerun(path, parameters, out, report_progress)
     if run.error:
-        raise ValueError(f"{run.error}\nTry other values. Nothing in {out} was changed.")
-    for assertion in run.failed_assertions:
-        print(f"warning: the text no longer holds in {assertion}", file=sys.stderr)
+        remedy = "Try other values" if pairs else "Mend that cell"
+        raise ValueError(f"{run.error}\n{remedy}. Nothing in {out} was changed.")
     notebook, page = out / path.name, out / f"{path.stem}.html"
+    for doubt in run.failed_assertions:
+        print(f"warning: the text may no longer hold in {doubt}", file=sys.stderr)
+    if run.stale:
+        print(
+            f"warning: the text may no longer hold, since {len(run.stale)} of its numbers changed. "
+            f"The top of {page} lists them.",
+            file=sys.stderr,
+        )
     if output_format is Format.JSON:
         result = {
+            "source": str(path),
             "parameters": parameters,
             "notebook": str(notebook),
             "html": str(page),
-            "quoted": quoted_values(run.notebook),
-            "warnings": run.failed_assertions,
+            "quoted": rerun_values(run.notebook),
+            "warnings": run.failed_assertions + run.stale,
         }
         print(json.dumps(result, indent=2))
     else:
-        print(f"Read {page}, or open {notebook}. A rerun gets no verdicts.")
+        print(f"Read {page}, or open {notebook}.")

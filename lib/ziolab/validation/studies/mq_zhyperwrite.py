@@ -31,6 +31,8 @@ from ziolab.validation.mq_charts import (
     scattered_searches,
 )
 
+__all__ = ["fit", "fit_inputs", "naive", "predict", "stored_fit"]
+
 _SIZES = np.array(MESSAGE_SIZES_KIB)
 _LARGEST = MESSAGE_SIZES_KIB[-1]
 _SRB_IDS = [f"{STUDY}.cost-table.{configuration}.srb" for configuration in MIRRORS]
@@ -56,10 +58,12 @@ RIVAL_SETUPS: Mapping[str, tuple[Values, Mechanisms]] = {
 
 
 def fit_inputs(calibration: Values) -> dict[str, float]:
+    """The published values that the fit is made to match."""
     return {key: figure for key, figure in calibration.items() if is_measurement(key)}
 
 
 def stored_fit() -> Fit:
+    """The fit that `make refit` stored."""
     return stored_fits.stored(STUDY)
 
 
@@ -88,6 +92,7 @@ def refit(calibration: Values) -> None:
 def predict(
     fit: Fit, calibration: Values, mechanisms: Mechanisms = ALL_MECHANISMS
 ) -> dict[str, Samples]:
+    """Samples for every bar of the charts, and for the claims that the report makes in words."""
     bars = chart_model([*_CHARTED, *_SRB_IDS, *_UNCHARTED], mechanisms)
 
     def model(values: Values) -> dict[str, float]:

@@ -1,0 +1,179 @@
+"""The reader's own case in the MQ chapter."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ziolab.chapters._layout import YOURS, counted, show_cases, with_range
+from ziolab.chapters.mq_page import NAMES, draw_chart
+from ziolab.experiments import mq_zhyperwrite as mq
+from ziolab.figures import Slider, explorer, new_figure
+from ziolab.hardware import PAGES_PER_MB
+from ziolab.inference import Estimate, Fit, Samples, Values, propagate
+from ziolab.notebook import quote_own, say
+from ziolab.paths import demands, metro_mirror, striped, timeline, volume_write, zhyperwrite
+from ziolab.solvers import simulate
+from ziolab.validation import calibration, published
+from ziolab.validation.mq_charts import STUDY, bar_id, chart_model, curve_ids, curve_of
+
+__all__ = ["MirrorCase"]
+
+_SIZES = {"2 KB": 2, "4 MB": 4096}
+
+
+@dataclass(frozen=True)
+class MirrorCase:
+    """One MQ log with other tasks and stripes, and a mirror at any distance.
+
+    `report` holds the model's samples at the report's own settings.
+    """
+
+    fit: Fit
+    report: Mapping[str, Samples]
+    distance_km: float
+    tasks: int
+    stripes: int
+
+    def show_table(self) -> None:
+        """Show this case beside IBM's test, as measured and as modelled."""
+        paper, assumed = published(STUDY), self.fit.values
+        settings = _settings(0, assumed["tasks"], assumed["stripes"])
+        cases = {
+            "IBM's test, measured": dict.fromkeys(settings, "not stated")
+            | {"Distance (km)": "0"}
+            | _rates(lambda key: paper[key]),
+            "IBM's test, model": settings | _rates(lambda key: self.report[key][0]),
+            YOURS: _settings(self.distance_km, self.tasks, self.stripes)
+            | _rates(lambda key: self._samples[key][0]),
+        }
+        show_cases(cases, "The rate of one log, for the smallest and the largest messages")
+
+    def figure(self) -> Figure:
+        """The chapter's log rates, above those of this case."""
+        figure, (above, below) = new_figure(
+            "Message size (KB)", rows=2, height_in=6.2, sharex=True, sharey=True
+        )
+        draw_chart(above, self.report, "log-rate", with_published=True)
+        draw_chart(below, self._samples, "log-rate", with_published=False)
+        above.set_title("IBM's test, at no distance")
+        below.set_title(f"{YOURS}: {self._in_words}")
+        return figure
+
+    def explain(self) -> None:
+        """Say what zHyperWrite would do in this case."""
+        gains = {kib: self._gain(kib) for kib in mq.MESSAGE_SIZES_KIB}
+        small, large = (gains[kib] for kib in _SIZES.values())
+        plain, mirrored = (self._samples[bar_id("log-rate", 2, key)][0] for key in list(NAMES)[:2])
+        untested = []
+        if self.distance_km:
+            untested.append(
+                "IBM's mirror was at no distance. The model adds one round trip of light to each "
+                "write, and a real link may need more."
+            )
+        if (self.tasks, self.stripes) != (self.fit.values["tasks"], self.fit.values["stripes"]):
+            untested.append(
+                "The model was fitted with other tasks or stripes than yours, and nothing in the "
+                "report tests that change."
+            )
+        say(
+            f"Your case is {self._in_words}. With 2 KB messages, Metro Mirror leaves "
+            f"{mirrored / plain:.0%} of the unmirrored log rate. Turning on zHyperWrite multiplies "
+            f"the mirrored rate by {with_range(small, '.2f')}, and with 4 MB messages by "
+            f"{with_range(large, '.2f')}. The brackets hold 90% intervals.",
+            " ".join(untested),
+        )
+        quote_own(".1f", our_gain=max(gain.value for gain in gains.values()), last_gain=large.value)
+        self._quote_the_rest()
+
+    def explore(self) -> None:
+        """Show the log rate against tasks, with sliders for the distance and the message size."""
+        values, paper, known = self._own(self.fit.values), published(STUDY), calibration(STUDY)
+        distances_km = sorted({0, 2, 5, 10, 20, 50, 100, self.distance_km})
+        counts = sorted({2, 3, 4, 8, 16, self.tasks})
+        columns, rows = ["km", "kib", "tasks", "mirror", "rate"], []
+        for (key, name), km in product(NAMES.items(), distances_km):
+            rig = mq.Rig(values, replace(mq.report_layout(values, mq.MIRRORS[key]), distance_km=km))
+            for count, kib in product(counts, mq.MESSAGE_SIZES_KIB):
+                reading = rig.run(mq.report_load({**values, "tasks": count}, kib), commits=2000)
+                rows.append((km, kib, count, name, reading.log.log_mb_per_s))
+        points = [
+            (0, kib, self.fit.values["tasks"], name, paper[bar], bar in known)
+            for (key, name), kib in product(NAMES.items(), mq.MESSAGE_SIZES_KIB)
+            for bar in [bar_id("log-rate", kib, key)]
+        ]
+        is_comparable = self.stripes == self.fit.values["stripes"]
+        explorer(
+            pd.DataFrame(rows, columns=columns),
+            x="tasks",
+            y="rate",
+            series="mirror",
+            published=pd.DataFrame(points, columns=[*columns, "calibrated"])
+            if is_comparable
+            else None,
+            fixed_y=False,
+            sliders=[
+                Slider("km", "Distance (km)", self.distance_km),
+                Slider("kib", "Message size (KB)", 32),
+            ],
+            title="What will the log sustain?",
+            x_label="Tasks",
+            y_label="Log rate (MB/s)",
+        )
+
+    @property
+    def _in_words(self) -> str:
+        return f"{self.tasks} tasks, {counted(self.stripes, 'stripe')} and {self.distance_km:g} km"
+
+    def _own(self, values: Values) -> dict[str, float]:
+        return {**values, "tasks": self.tasks, "stripes": self.stripes}
+
+    @cached_property
+    def _samples(self) -> Mapping[str, Samples]:
+        if self._own(self.fit.values) == self.fit.values and not self.distance_km:
+            return self.report
+        bars = [key for name in NAMES for key in curve_ids("log-rate", name)]
+        model = chart_model(bars, distance_km=self.distance_km)
+        return propagate(lambda values: model(self._own(values)), self.fit, curve_of=curve_of)
+
+    def _gain(self, message_kib: int) -> Estimate:
+        by_host, mirrored = (bar_id("log-rate", message_kib, k) for k in ("zhyperwrite", "pprc"))
+        return Estimate.of(self._samples[by_host] / self._samples[mirrored])
+
+    def _quote_the_rest(self) -> None:
+        """The chapter's other numbers that depend on these settings."""
+        values, paper = self._own(self.fit.values), published(STUDY)
+        storage = mq.storage(values)
+        plain = striped(volume_write(storage.volume), self.stripes)
+        by_host = zhyperwrite(plain, self.distance_km)
+        assert storage.mirror is not None
+        mirrored = metro_mirror(plain, storage.mirror, self.distance_km)
+        for name, path in {"plain_us": plain, "pprc_us": mirrored, "zhw_us": by_host}.items():
+            quote_own(",.0f", **{name: max(span.end_us for span in timeline(path, 2))})
+        logger = mq.log_writer(values, mq.report_layout(values), storage)
+        for name, apart in {"together": False, "apart": True}.items():
+            run = simulate(replace(logger, rewrite_apart=apart), mq.report_load(values, 2))
+            quote_own(".1f", **{name: run.commit_wait_us / run.write_time_us(plain, min_pages=2)})
+        for name, end in {"srb_low": "high", "srb_high": "low"}.items():
+            pages = paper[f"{STUDY}.paced.zhyperwrite.pages-{end}"]
+            writes, ios = PAGES_PER_MB / pages, demands(by_host, pages)["host"].visits
+            quote_own(".2f", **{name: mq.logger_cpu(values).srb_us(writes, writes * ios, 1) / 1000})
+        pair = [bar_id("log-rate", 2, name) for name in ("zhyperwrite", "pprc")]
+        far = chart_model(pair, distance_km=30)(values)
+        quote_own(".1f", gain_at_30=far[pair[0]] / far[pair[1]])
+
+
+def _settings(distance_km: float, tasks: float, stripes: float) -> dict[str, str]:
+    return {"Distance (km)": f"{distance_km:g}", "Tasks": f"{tasks:g}", "Stripes": f"{stripes:g}"}
+
+
+def _rates(rate_of: Callable[[str], float]) -> dict[str, str]:
+    rows: dict[str, str] = {}
+    for size, kib in _SIZES.items():
+        rates = {key: rate_of(bar_id("log-rate", kib, key)) for key in NAMES}
+        rows |= {f"{size}: {NAMES[key]} (MB/s)": f"{rate:,.1f}" for key, rate in rates.items()}
+        rows[f"{size}: zHyperWrite's gain (times)"] = f"{rates['zhyperwrite'] / rates['pprc']:.2f}"
+    return rows

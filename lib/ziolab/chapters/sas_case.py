@@ -1,0 +1,274 @@
+"""The reader's own case in the SAS chapter: a load on some channels, and one job."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ziolab.chapters._layout import YOURS, counted, mark_yours, moves, show_cases, with_range
+from ziolab.chapters.sas_page import TABLE_7, draw_busy
+from ziolab.experiments import sas_zhpf as sas
+from ziolab.experiments.timed_job import TimedJob
+from ziolab.figures import Slider, explorer, new_figure
+from ziolab.hardware import bytes_per_track
+from ziolab.inference import Estimate, Fit, Values, propagate
+from ziolab.notebook import quote_own, say, show_table
+from ziolab.solvers import StreamsResult
+from ziolab.validation import calibration, published
+from ziolab.validation.studies import sas_zhpf as study
+
+__all__ = ["JobCase", "LoadCase"]
+
+_MEASURED = ("read-rate", "channel-util")
+_NEARLY_FULL = 0.7
+_WASTEFUL_TRACK = 0.8
+_OTHER_CARD = (
+    "The processor's costs are still those of the paper's channel card. A card with another link "
+    "has another processor too, and we have no measurement of it."
+)
+
+
+@dataclass(frozen=True)
+class LoadCase:
+    """Streams of reads on the reader's channels, beside the test of the paper's Table 7."""
+
+    fit: Fit
+    load: sas.LoadTest
+
+    def show_table(self) -> None:
+        """Show this load beside Table 7, as measured and as modelled."""
+        paper = published("sas-zhpf")
+        measured = self._settings(TABLE_7)
+        for protocol, name in sas.PROTOCOLS.items():
+            rate, busy = (paper[f"sas-zhpf.table7.{protocol}.{row}"] for row in _MEASURED)
+            measured |= _readings(name, rate, busy, 100 * rate / TABLE_7.link.rate_mb_per_s)
+        cases = {
+            "Table 7, measured": measured,
+            "Table 7, model": self._column(TABLE_7),
+            YOURS: self._column(self.load),
+        }
+        show_cases(cases, "What each channel carries, and how busy its two parts are")
+
+    def figure(self) -> Figure:
+        """The chapter's figure of the bottleneck, above the same figure for this load."""
+        figure, (above, below) = new_figure(
+            "Streams", "Busy (%)", rows=2, columns=2, sharex=True, sharey=True, height_in=5.2
+        )
+        draw_busy(above, self.fit, TABLE_7, "Table 7, {}", with_published=True)
+        draw_busy(below, self.fit, self.load, YOURS + ", {}", with_published=False)
+        for axes, run in zip(below, self._runs(self.load).values(), strict=True):
+            mark_yours(axes, self.load.streams, 100 * run.busy_share[run.bottleneck])
+        return figure
+
+    def explain(self) -> None:
+        """Say what limits this load."""
+        load, runs = self.load, self._runs(self.load)
+        sentences = [
+            f"With {name} each channel carries {load.mb_per_s(run):,.0f} MB/s, and its busier part "
+            f"is the {run.bottleneck}, at {run.busy_share[run.bottleneck]:.0%}."
+            for name, run in zip(("CCWs", "zHPF"), runs.values(), strict=True)
+        ]
+        busiest = min(run.busy_share[run.bottleneck] for run in runs.values())
+        if busiest < _NEARLY_FULL:
+            sentences.append(
+                "Where no part is nearly full, the rate depends on the delays outside the channel, "
+                "which the paper's load tests do not pin down. Do not rely on it there."
+            )
+        say(
+            f"Your load is {counted(load.streams, 'stream')} of {load.block_bytes:,}-byte reads on "
+            f"{counted(load.channels, 'channel')}. {' '.join(sentences)}",
+            _OTHER_CARD if load.link != sas.LINK else "",
+        )
+        quote_own(",d", streams=load.streams, block_size_bytes=load.block_bytes)
+        for protocol, run in runs.items():
+            quote_own(",.0f", **{f"{protocol}_mb": load.mb_per_s(run)})
+            quote_own("s", **{f"{protocol}_limit": run.bottleneck})
+        quote_own(".0f", cut_chosen=self._cut_of_the_six_jobs())
+
+    def explore(self) -> None:
+        """Show the data rate against the length of a read, with sliders for blocks and streams."""
+        load, paper = self.load, published("sas-zhpf")
+        sizes = sorted({4096, 6144, 9216, 13824, 18432, 27648, load.block_bytes})
+        counts = sorted({1, 2, 4, 8, 16, 32, 64, load.streams})
+        columns, rows = ["size", "streams", "blocks", "protocol", "rate"], []
+        for size, count, blocks in product(sizes, counts, (1, 2, 3, 4, 6, 8)):
+            test = replace(load, streams=count, blocks_per_io=blocks, block_bytes=size)
+            for protocol, run in self._runs(test).items():
+                rows.append((size, count, blocks, sas.PROTOCOLS[protocol], test.mb_per_s(run)))
+        points = [
+            (test.block_bytes, test.streams, test.blocks_per_io, name, paper[key])
+            for (table, test), (protocol, name) in product(
+                sas.LOAD_TESTS.items(), sas.PROTOCOLS.items()
+            )
+            if (test.channels, test.link) == (load.channels, load.link)
+            for key in [f"sas-zhpf.{table}.{protocol}.read-rate"]
+        ]
+        explorer(
+            pd.DataFrame(rows, columns=columns),
+            x="blocks",
+            y="rate",
+            series="protocol",
+            published=pd.DataFrame(points, columns=columns).assign(calibrated=True)
+            if points
+            else None,
+            sliders=[
+                Slider("size", "Block size (bytes)", load.block_bytes),
+                Slider("streams", "Streams", load.streams),
+            ],
+            title="How much can a channel carry?",
+            x_label="Blocks in each read",
+            y_label="Data rate of each channel (MB/s)",
+        )
+
+    def _runs(self, load: sas.LoadTest) -> dict[str, StreamsResult]:
+        return {key: sas.under_load(self.fit.values, key, load) for key in sas.PROTOCOLS}
+
+    @staticmethod
+    def _settings(load: sas.LoadTest) -> dict[str, str]:
+        return {
+            "Block size (bytes)": f"{load.block_bytes:,}",
+            "Streams": str(load.streams),
+            "Channels": str(load.channels),
+            "Speed of a link (MB/s)": f"{load.link.rate_mb_per_s:,.0f}",
+        }
+
+    def _column(self, load: sas.LoadTest) -> dict[str, str]:
+        column = self._settings(load)
+        for protocol, run in self._runs(load).items():
+            processor, link = (100 * run.busy_share[part] for part in ("channel processor", "link"))
+            column |= _readings(sas.PROTOCOLS[protocol], load.mb_per_s(run), processor, link)
+        return column
+
+    def _cut_of_the_six_jobs(self) -> float:
+        known, size = calibration("sas-zhpf"), self.load.block_bytes
+        ccw_s, zhpf_s = (
+            sum(
+                sas.elapsed_s(self.fit.values, protocol, job, size, known[study.elapsed_id(key)])
+                for key, job in sas.JOBS.items()
+            )
+            for protocol in sas.PROTOCOLS
+        )
+        return 100 * (1 - zhpf_s / ccw_s)
+
+
+def _readings(name: str, mb_per_s: float, processor: float, link: float) -> dict[str, str]:
+    return {
+        f"{name}: data rate (MB/s)": f"{mb_per_s:,.0f}",
+        f"{name}: processor busy (%)": f"{processor:.0f}",
+        f"{name}: link busy (%)": f"{link:.0f}",
+    }
+
+
+@dataclass(frozen=True)
+class JobCase:
+    """What the other protocol or another block size would do for the reader's own job."""
+
+    fit: Fit
+    job: TimedJob
+    jobs_at_once: int
+    channel_busy_percent: float
+
+    def explain(self) -> None:
+        """Show the job under each option, and say what they would save."""
+        job, channel_s = self.job, self.job.channel_time_s(self.fit.values)
+        if channel_s > job.elapsed_s:
+            say(
+                f"**The model cannot describe this job.** Its {counted(job.ios, 'I/O')} alone "
+                f"would spend {channel_s:,.1f} s in the paper's channel, yet it ran in "
+                f"{job.elapsed_s:,.10g} s. Check that `job_ios` counts I/Os and not blocks. If it "
+                "does, then the job overlaps its I/Os, or its channel is faster than the paper's."
+            )
+            return
+        self._show_options()
+        say(
+            f"Your job makes {counted(job.ios, 'I/O')} in {job.elapsed_s:,.10g} s, of which the "
+            f"model puts {channel_s:,.1f} s in the channel. {self._savings()}",
+            self._channels_in_words(),
+            "These are projections from reads. The model understated what zHPF saved on the "
+            "paper's random writes, and a job that reads at random gains nothing from blocks "
+            "that are larger than it needs.",
+        )
+        quote_own(",.1f", job_channel_s=channel_s, job_zhpf_s=self._elapsed[self._with_zhpf].value)
+        quote_own("d", channels_today=self._channels(self._today))
+        quote_own("d", channels_zhpf=self._channels(self._with_zhpf))
+
+    @property
+    def _today(self) -> tuple[str, int]:
+        return self.job.protocol, self.job.block_bytes
+
+    @property
+    def _with_zhpf(self) -> tuple[str, int]:
+        return "zhpf", self.job.block_bytes
+
+    def _savings(self) -> str:
+        sentences = []
+        if self._today != self._with_zhpf:
+            sentences.append(f"With zHPF alone, its time {self._outcome(self._with_zhpf)}.")
+        protocol, size = best = min(self._elapsed, key=lambda option: self._elapsed[option].value)
+        if size == self.job.block_bytes:
+            sentences.append("No other block size in the table does better.")
+        else:
+            sentences.append(
+                f"The quickest row has {sas.PROTOCOLS[protocol]} and blocks of {size:,} bytes, "
+                f"where the time {self._outcome(best)}."
+            )
+        on_track = bytes_per_track(self.job.block_bytes) / bytes_per_track(sas.BLOCK_BYTES)
+        if on_track < _WASTEFUL_TRACK:
+            sentences.append(
+                f"Your blocks put only {on_track:.0%} as much data on a track as 27K blocks do, "
+                "which costs disk space that the table does not show."
+            )
+        return " ".join(sentences)
+
+    def _channels_in_words(self) -> str:
+        today, with_zhpf = self._channels(self._today), self._channels(self._with_zhpf)
+        sentences = [
+            f"To run {counted(self.jobs_at_once, 'such job')} at once, with no part of a channel "
+            f"more than {self.channel_busy_percent:g}% busy, you need {counted(today, 'channel')} "
+            "as the job runs today."
+        ]
+        if self._today != self._with_zhpf:
+            sentences.append(f"With zHPF you need {with_zhpf:,}.")
+        if with_zhpf > today:
+            sentences.append("That is more, because the quicker jobs move their data in less time.")
+        return " ".join(sentences)
+
+    @cached_property
+    def _elapsed(self) -> dict[tuple[str, int], Estimate]:
+        job = self.job
+        sizes = dict.fromkeys([job.block_bytes, sas.BLOCK_BYTES, 13824, sas.SMALL_BLOCK_BYTES])
+        options = [(protocol, size) for size in sizes for protocol in sas.PROTOCOLS]
+
+        def elapsed_s(values: Values) -> dict[str, float]:
+            return {str(option): job.changed_elapsed_s(values, *option) for option in options}
+
+        drawn = propagate(elapsed_s, self.fit)
+        estimates = {option: Estimate.of(drawn[str(option)]) for option in options}
+        return estimates | {self._today: Estimate(*[job.elapsed_s] * 3)}
+
+    def _channels(self, option: tuple[str, int]) -> int:
+        share = self.channel_busy_percent / 100
+        return self.job.channels_needed(
+            self.fit.values, *option, jobs=self.jobs_at_once, busy_share=share
+        )
+
+    def _outcome(self, option: tuple[str, int]) -> str:
+        elapsed_s = self._elapsed[option].value
+        change = moves(100 * (elapsed_s / self.job.elapsed_s - 1), "rises", "falls")
+        return f"{change}, to {elapsed_s:,.1f} s"
+
+    def _show_options(self) -> None:
+        rows = [
+            {
+                "Protocol": sas.PROTOCOLS[option[0]] + ", as today" * (option == self._today),
+                "Block size (bytes)": f"{option[1]:,}",
+                "Elapsed (s)": with_range(elapsed, ",.1f"),
+                "Change": elapsed.value / self.job.elapsed_s - 1,
+                "Channels needed": self._channels(option),
+            }
+            for option, elapsed in self._elapsed.items()
+        ]
+        caption = "Your job under each option, with 90% intervals"
+        show_table(pd.DataFrame(rows), caption, formats={"Change": "+.1%"})

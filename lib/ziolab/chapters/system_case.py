@@ -1,0 +1,72 @@
+"""The reader's own two sites, on the page about their own system."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ziolab.chapters import system_page as page
+from ziolab.chapters._layout import YOURS, show_cases
+from ziolab.notebook import quote_own, say
+from ziolab.notebook.prose import as_plain_text
+from ziolab.planning import Plan, predict, sweep
+from ziolab.planning.tables import HEADINGS
+from ziolab.scenario import Scenario
+
+__all__ = ["SiteCase"]
+
+_MOST_THREADS = 2048
+
+
+@dataclass(frozen=True)
+class SiteCase:
+    """The plan for the reader's Db2 site and the scenario of their MQ site, beside the examples.
+
+    `example_numbers` are the `mq_numbers` of the example MQ site.
+    """
+
+    example: Plan
+    example_numbers: Mapping[str, str]
+    own: Plan
+    own_mq: Scenario
+
+    def show_table(self) -> None:
+        """Show both Db2 sites, today and with each option."""
+        cases = {"The example": _column(self.example), YOURS: _column(self.own)}
+        show_cases(cases, "The Db2 site, and its commit wait with each option")
+
+    def explain(self) -> None:
+        """Give the advice for the Db2 site with its warnings, and the MQ site's log rates."""
+        mirrors = list(page.MIRRORS)
+        rates = page.mq_numbers(
+            predict(self.own_mq).metrics["log_mb_per_s"],  # type: ignore[arg-type]
+            sweep(self.own_mq, {"mirror.mode": mirrors, "mirror.distance_km": [0, page.FAR_KM]}),
+            sweep(
+                self.own_mq,
+                {"mirror.mode": ["none", *mirrors], "workload.threads": [_MOST_THREADS]},
+            ),
+        )
+        usual = self.example_numbers
+        say(
+            f"**Your Db2 site.** {as_plain_text(self.own.recommendation)}",
+            "\n".join(f"- Warning: {as_plain_text(warning)}" for warning in self.own.warnings),
+            f"**Your MQ site** logs {rates['mq_plain']} MB/s with no mirror, where the example "
+            f"logs {usual['mq_plain']}. With a mirror next door it logs {rates['mq_metro']} MB/s "
+            f"under Metro Mirror and {rates['mq_write']} under zHyperWrite, where the example "
+            f"logs {usual['mq_metro']} and {usual['mq_write']}. At {page.FAR_KM} km, zHyperWrite "
+            f"multiplies your mirrored rate by {rates['gain_far']}.",
+        )
+        quote_own(**page.db2_numbers(self.own), **rates)
+
+
+def _column(advice: Plan) -> dict[str, str]:
+    site = advice.today.scenario
+    column = {
+        "Distance to the mirror (km)": f"{site.mirror.distance_km:g}",
+        "HyperSwap": "yes" if site.mirror.hyperswap else "no",
+        "Commits a second": f"{site.workload.commits_per_s:,.0f}",
+    }
+    outcomes = {"Today": advice.today.metrics}
+    for key, metrics in (outcomes | {k: o.metrics for k, o in advice.options.items()}).items():
+        wait = metrics and metrics["commit_wait_us"]
+        text = f"{wait.value / 1000:.2f}" if wait else "saturated" if metrics else "not eligible"
+        column[f"{HEADINGS.get(key, key)}: commit wait (ms)"] = text
+    return column
