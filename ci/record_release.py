@@ -63,10 +63,11 @@ def _names() -> Iterator[str]:
         cells = read_notebook(path).cells
         programs.append("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
     for program in programs:
-        yield from _used_names(ast.parse(program))
+        yield from used_names(ast.parse(program))
 
 
-def _used_names(program: ast.Module) -> Iterator[str]:
+def used_names(program: ast.Module) -> Iterator[str]:
+    """What a program imports from `ziolab`, and what it takes from the modules among those."""
     modules = {}
     for node in ast.walk(program):
         if isinstance(node, ast.ImportFrom) and str(node.module).startswith("ziolab"):
@@ -75,19 +76,10 @@ def _used_names(program: ast.Module) -> Iterator[str]:
                 yield f"{node.module}.{alias.name}"
                 if isinstance(value := getattr(package, alias.name), ModuleType):
                     modules[alias.asname or alias.name] = value
-    for module in modules.values():
-        if module.__name__.startswith("ziolab.experiments"):
-            yield from (f"{module.__name__}.{name}" for name in _defined_names(module))
     for node in ast.walk(program):
         match node:
             case ast.Attribute(ast.Name(name), attribute) if name in modules:
                 yield f"{modules[name].__name__}.{attribute}"
-
-
-def _defined_names(module: ModuleType) -> Iterator[str]:
-    source = Path(str(module.__file__)).read_text(encoding="utf-8")
-    yield from re.findall(r"^(?:def |class )([A-Za-z]\w*)", source, re.MULTILINE)
-    yield from re.findall(r"^([A-Z]\w*)(?::.*)? = ", source, re.MULTILINE)
 
 
 def _rerun(path: Path, work: Path) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from ziolab.publishing.wheel import PROJECT_FILES, PROJECT_FOLDERS
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -44,9 +46,9 @@ class ScratchProject:
 
     def __init__(self, root):
         self.root = root
-        for name in ("lib", "data", "studies", "book"):
+        for name in ("lib", *PROJECT_FOLDERS):
             shutil.copytree(ROOT / name, root / name)
-        for name in ("_config.yml", "_toc.yml"):
+        for name in PROJECT_FILES:
             shutil.copy(ROOT / name, root)
 
     def python(self, *arguments):

@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from ziolab.course.handouts import blanked, handouts, plain_markdown
+from ziolab.course.handouts import blanked, handouts
 from ziolab.course.keys import KEYS
 from ziolab.paths import Path, Series, Stage
 from ziolab.publishing.notebooks import read_notebook, tags
@@ -49,7 +49,7 @@ def test_the_student_notebooks_are_current():
 
 
 @each_lab
-def test_the_solutions_pass_every_check(name):
+def test_the_solutions_pass_every_check(name, displayed):
     assert statuses_after(code(solved(name))) == {"right"}
 
 
@@ -107,10 +107,3 @@ def test_a_function_keeps_only_its_signature():
 def test_a_check_that_would_show_its_answer_is_refused():
     with pytest.raises(ValueError, match="must check a plain name"):
         blanked("lab.check(1, 24 / 54)")
-
-
-def test_an_exercise_becomes_a_heading_and_other_markup_is_refused():
-    exercise = "```{admonition} Question 1: why\n:class: exercise\nFind $x$.\n```"
-    assert plain_markdown(exercise) == "### Question 1: why\n\nFind $x$."
-    with pytest.raises(ValueError, match=r"cannot show \{glue:text"):
-        plain_markdown("It takes {glue:text}`wait_us` µs.")

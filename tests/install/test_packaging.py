@@ -16,7 +16,7 @@ EXTRAS = PROJECT["optional-dependencies"]
 def test_the_conda_environment_has_the_ranges_of_pyproject():
     listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     conda = {item.replace("matplotlib-base", "matplotlib") for item in listed[1:-1]}
-    assert conda - {"jupyterlab", "pip"} == {*PROJECT["dependencies"], *EXTRAS["book"]}
+    assert conda - {"pip"} == {*PROJECT["dependencies"], *EXTRAS["book"], *EXTRAS["lab"]}
     assert listed[0].startswith(f"python{PROJECT['requires-python']}")
 
 
@@ -29,7 +29,9 @@ def test_every_dependency_is_pinned_within_its_range_and_with_no_address():
         assert pins[canonicalize_name(requirement.name)] in requirement.specifier
 
 
-def test_the_citation_names_this_version():
+def test_the_citation_and_the_list_of_changes_name_this_version():
+    changes = (ROOT / "book/reference/changes.md").read_text(encoding="utf-8")
+    assert re.search("^## (.*)", changes, re.MULTILINE)[1] == PROJECT["version"]
     assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == PROJECT["version"]
 
 

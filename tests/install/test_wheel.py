@@ -9,11 +9,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from ziolab.publishing.wheel import PROJECT_FILES
+
 ROOT = Path(__file__).parents[2]
 # The whole book is built once already. Two short pages try the same machinery.
 SHORT_TOC = """
 format: jb-book
-root: book/bibliography
+root: book/run-this-book
 parts: [{caption: Reference, chapters: [{file: book/toy}]}]
 """
 
@@ -51,7 +53,7 @@ def test_the_wheel_holds_the_library_the_data_and_the_book(wheel):
         places = (path.relative_to(ROOT).as_posix() for path in paths)
         return {name for name in places if "__pycache__" not in name and "/." not in name}
 
-    project = {"_config.yml", "_toc.yml", *names("book"), *names("data"), *names("studies")}
+    project = {*PROJECT_FILES, *names("book"), *names("data"), *names("studies")}
     expected = {name.removeprefix("lib/") for name in names("lib")}
     expected |= {f"ziolab/_project/{name}" for name in project}
     packed = {name for name in zipfile.ZipFile(wheel).namelist() if name.startswith("ziolab/")}
@@ -77,11 +79,14 @@ def test_the_commands_work_from_the_wheel(wheel, tmp_path, scratch_project):
 
     install(environment, f"{wheel}[book]")
     (packed,) = environment.glob("lib/*/site-packages/ziolab/_project")
-    (packed / "_toc.yml").unlink()  # It is a hard link into uv's cache.
-    (packed / "_toc.yml").write_text(SHORT_TOC)
+    for name, text in (("_toc.yml", SHORT_TOC), ("book/run-this-book.md", "# Run this book")):
+        (packed / name).unlink()  # It is a hard link into uv's cache.
+        (packed / name).write_text(text)
     scratch_project.add_notebook(
         packed / "book/toy.ipynb", "# Toy", "pages = 2  # pages [1 to 8]", "print(pages * 4096)"
     )
     succeed(ziolab, "book", "--out", "site", cwd=elsewhere)
     assert "8192" in (elsewhere / "site/book/toy.html").read_text(encoding="utf-8")
     assert (elsewhere / "site/_static/site.css").exists()
+    offered = set(zipfile.ZipFile(elsewhere / "site" / wheel.name).namelist())
+    assert offered == {*zipfile.ZipFile(wheel).namelist(), "ziolab/_project/book/toy.ipynb"}

@@ -1,7 +1,7 @@
 import nbformat
 import pytest
 
-from ziolab.notebook import at_defaults
+from ziolab.notebook import at_defaults, check_parameters
 from ziolab.notebook.parameters import declared_parameters, find_notebook
 
 CELL = """
@@ -12,13 +12,17 @@ copies = 1  # copies [1, 2]
 mirrored = True  # whether there is a mirror
 folder = "a # b"  # your results
 """
+COPY = 'open_page("db2-striping")'
 
 
 @pytest.fixture
 def declare(tmp_path):
-    def declare(source):
-        cell = nbformat.v4.new_code_cell(source, metadata={"tags": ["parameters"]})
-        nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "study.ipynb")
+    def declare(source, opening=""):
+        cells = [
+            nbformat.v4.new_code_cell(opening),
+            nbformat.v4.new_code_cell(source, metadata={"tags": ["parameters"]}),
+        ]
+        nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "study.ipynb")
         return declared_parameters(tmp_path / "study.ipynb")
 
     return declare
@@ -61,9 +65,9 @@ def test_an_impossible_value_is_refused_with_what_is_allowed(declare, name, text
     ("source", "cause"),
     [
         ("pages = 2 * 8  # pages [1 to 128]", "name = literal"),
-        ("pages = 16", "its meaning"),
-        ("pages = 16  # pages", "needs its range"),
-        ("pages = 16  # pages [1 to 8]", "the default"),
+        ("pages = 1,000  # pages [1 to 2000]", "has a comma"),
+        ("pages = None", "must be a number"),
+        ("pages = 16  # pages [1 to 8]", "pages cannot be 16"),
     ],
 )
 def test_a_faulty_declaration_is_named(declare, source, cause):
@@ -84,3 +88,36 @@ def test_one_changed_parameter_is_noticed():
     values = {name: parameter.default for name, parameter in declared.items()}
     assert at_defaults("sas-zhpf", values)
     assert not at_defaults("sas-zhpf", values | {"block_size_bytes": 1})
+
+
+def test_a_notebook_that_predates_a_parameter_is_at_its_defaults():
+    assert at_defaults("sas-zhpf", {"block_size_bytes": 27648, "streams": 64, "channels": 2})
+
+
+def test_a_copy_without_its_comments_keeps_the_books_kinds_and_ranges(declare):
+    declared = declare("stripes = 8.0\npages_per_commit = 100\nmine = 3", COPY)
+    assert declared["pages_per_commit"].parse("2.5") == 2.5
+    assert declared["stripes"].allowed == "a whole number from 2 to 16"
+    assert declared["mine"].parse("-7") == -7
+
+
+@pytest.mark.parametrize("line", ["stripes = 99", "stripes = 2.5", 'stripes = "many"'])
+def test_a_copy_is_held_to_the_books_range(declare, line):
+    with pytest.raises(ValueError, match=r"stripes cannot be .* from 2 to 16"):
+        declare(line, COPY)
+
+
+def test_the_kernel_uses_the_range_of_the_copy_that_it_runs(declare, tmp_path, monkeypatch):
+    declare("stripes = 4  # volumes [2 to 32]", COPY)
+    with pytest.raises(ValueError, match="from 2 to 16"):
+        check_parameters("db2-striping", {"stripes": 32})
+    monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "study.ipynb"))
+    check_parameters("db2-striping", {"stripes": 32})
+    with pytest.raises(ValueError, match="from 1 to 16"):
+        check_parameters("mq-zhyperwrite", {"stripes": 32})
+
+
+def test_values_from_papermill_take_the_type_of_their_defaults():
+    values = {"hyperswap": "false", "distance_km": "1e1", "commits_per_s": 3000.0}
+    check_parameters("your-own-system", values)
+    assert repr(values) == "{'hyperswap': False, 'distance_km': 10.0, 'commits_per_s': 3000}"

@@ -6,7 +6,7 @@ from ziolab.publishing.site import build_book
 TOC = """
 format: jb-book
 root: book/toy
-parts: [{caption: Reference, chapters: [{file: book/bibliography}]}]
+parts: [{caption: Reference, chapters: [{file: book/run-this-book}]}]
 """
 
 
@@ -14,32 +14,35 @@ def files(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_the_site_shows_fresh_numbers_and_survives_failed_builds(scratch_project):
+def test_a_stale_number_a_false_claim_or_a_dead_link_leaves_the_site_as_it_was(scratch_project):
     project, site = scratch_project, scratch_project.root / "_build/html"
     (project.root / "_toc.yml").write_text(TOC)
+    (project.root / "book/run-this-book.md").write_text("# Run this book")
     project.add_notebook(
         "book/toy.ipynb",
-        "# Toy\n\nA page holds {glue:text}`size` bytes.",
+        '# Toy\n\nA page holds <span data-value="size">4096</span> bytes.',
         "pages = 1  # pages [1 to 8]",
-        "from ziolab.hardware.tracks import PAGE_BYTES\nfrom ziolab.notebook import quote\n"
+        "from ziolab.hardware.tracks import PAGE_BYTES\n"
+        "from ziolab.notebook import quote, soft_assert\n"
         "quote('size', pages * PAGE_BYTES)",
-        "assert pages == 1",
+        "soft_assert(pages == 1, 'there is one page')",
     )
     done = project.ziolab("book")
     assert done.returncode == 0, done.stderr
-    assert '<span class="pasted-text">4096</span>' in (site / "book/toy.html").read_text("utf-8")
+    assert '<span data-value="size">4096</span>' in (site / "book/toy.html").read_text("utf-8")
     earlier = files(site)
 
-    project.replace("book/toy.ipynb", "`size`", "`missing`")
-    done = project.ziolab("book")
-    assert (done.returncode, files(site)) == (1, earlier)
-    assert "book/toy.ipynb" in done.stderr and "'missing'" in done.stderr
-
-    project.replace("book/toy.ipynb", "`missing`", "`size`")
-    project.replace("book/toy.ipynb", "pages == 1", "pages == 2")
-    done = project.ziolab("book")
-    assert (done.returncode, files(site)) == (1, earlier)
-    assert "assert pages == 2" in done.stderr
+    for old, new, cause in (
+        ("4096", "4097", "the text has 4097 for size, but the run gives 4096"),
+        ("'size'", "'other'", "needs the number 'size'"),
+        ("pages == 1", "pages == 2", "no longer so that there is one page"),
+        ("# Toy", "# Toy [link](nowhere.md)", "nowhere.md"),
+    ):
+        project.replace("book/toy.ipynb", old, new)
+        done = project.ziolab("book")
+        assert (done.returncode, files(site)) == (1, earlier)
+        assert cause in done.stderr
+        project.replace("book/toy.ipynb", new, old)
 
 
 def test_a_folder_of_other_files_is_not_built_over(tmp_path):

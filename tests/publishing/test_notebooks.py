@@ -1,14 +1,21 @@
 """What every committed notebook must have."""
 
-import pytest
+import itertools
+import re
 
-from ziolab.notebook.parameters import book_notebooks, declared_parameters
+import pytest
+from printed import MYST, broken_links, prose
+
+from ziolab.notebook.parameters import book_notebooks, declared_parameters, find_notebook
+from ziolab.publishing.filling import CAPTION, missing_from_text, stale_text
 from ziolab.publishing.notebooks import read_notebook, tags
 from ziolab.publishing.pages import alt_text
 from ziolab.publishing.site import toc_pages
-from ziolab.resources import project_root, studies_dir
+from ziolab.publishing.starter import copy_starter
+from ziolab.resources import project_root
 from ziolab.validation import STUDY_IDS
 
+HANDOUTS = sorted(project_root().glob("book/labs/student/*.ipynb"))
 every_notebook = pytest.mark.parametrize("path", book_notebooks(), ids=lambda path: path.stem)
 
 
@@ -27,19 +34,66 @@ def test_no_cell_is_excused_from_nbval(path):
 
 
 @every_notebook
-def test_every_figure_has_a_name_a_caption_and_alt_text(path):
-    for cell in read_notebook(path).cells:
+def test_every_figure_has_alt_text_and_a_caption_below_it(path):
+    for cell, below in itertools.pairwise(read_notebook(path).cells):
         if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
-            figure = cell.metadata.get("mystnb", {}).get("figure", {})
-            assert figure.get("name") and figure.get("caption") and alt_text(cell), cell.source
+            assert alt_text(cell) and CAPTION.match(below.source), cell.source
+
+
+@every_notebook
+def test_the_text_has_the_numbers_of_the_stored_outputs(path):
+    notebook = read_notebook(path)
+    assert stale_text(notebook) + missing_from_text(notebook) == [], "run `make refresh`"
+
+
+@pytest.mark.parametrize("path", [*book_notebooks(), *HANDOUTS], ids=lambda path: path.stem)
+def test_the_text_is_plain_markdown(path):
+    assert MYST.findall(prose(path)) == []
+
+
+@every_notebook
+def test_a_changed_model_cannot_raise_an_assertion_error(path):
+    for cell in read_notebook(path).cells:
+        if cell.cell_type == "code":
+            assert not re.search(r"^\s*assert\b", cell.source, re.MULTILINE), "use soft_assert"
+
+
+@every_notebook
+def test_jupyter_folds_the_bookkeeping_and_exactly_the_solutions(path):
+    cells = read_notebook(path).cells
+    for above, cell in itertools.pairwise(cells):
+        if "solution" in tags(cell) and "solution" not in tags(above):
+            assert "exercise" in tags(above) and cell.metadata.get("jp-MarkdownHeadingCollapsed")
+        if "solution" in tags(above) and not {"solution", "remove-cell"} & set(tags(cell)):
+            assert re.match("#{2,3} ", cell.source), "Jupyter would fold this with the solution"
+        if cell.cell_type == "code" and re.search(r"\bquote(_all)?\(", cell.source):
+            assert cell.metadata.get("jupyter", {}).get("source_hidden"), cell.source
 
 
 @pytest.mark.parametrize("study", STUDY_IDS)
-def test_a_study_has_parameters_and_solutions_that_assert(study):
-    path = studies_dir() / f"{study}.ipynb"
-    assert declared_parameters(path)
-    solutions = [cell for cell in read_notebook(path).cells if "solution" in tags(cell)]
-    assert sum(cell.cell_type == "code" and "assert" in cell.source for cell in solutions) >= 3
+def test_a_study_has_short_layout_and_solutions_that_check_their_answers(study):
+    code = [c for c in read_notebook(find_notebook(study)).cells if c.cell_type == "code"]
+    assert sum("solution" in tags(cell) and "soft_assert(" in cell.source for cell in code) >= 3
+    for cell in code:
+        if re.search(r"\bshow\w*\(", cell.source):
+            assert len(cell.source.splitlines()) <= 20, cell.source
+
+
+@every_notebook
+def test_every_parameter_has_a_meaning_and_every_number_a_range(path):
+    for parameter in declared_parameters(path).values():
+        is_number = type(parameter.default) in (int, float)
+        assert parameter.meaning and (parameter.bounds or parameter.choices or not is_number)
+
+
+@pytest.mark.parametrize("where", ["the project", "a reader's copy"])
+def test_every_link_leads_to_a_file_and_an_anchor_that_jupyter_knows(where, tmp_path):
+    root = project_root()
+    if where != "the project":
+        copy_starter(root := tmp_path)
+    pages = [*root.glob("studies/*.ipynb"), *root.glob("book/**/*.ipynb")]
+    assert len(pages) > len(STUDY_IDS)
+    assert [link for page in pages for link in broken_links(page)] == []
 
 
 def test_every_page_is_in_the_table_of_contents():

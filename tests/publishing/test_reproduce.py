@@ -1,15 +1,20 @@
 import json
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
+from printed import MYST, broken_links, prose
 
 from ziolab.cli import main
-from ziolab.notebook.outputs import DIGEST_TEXT
-from ziolab.publishing.notebooks import read_notebook
+from ziolab.resources import studies_dir
 
+STRIPING = (studies_dir() / "db2-striping.ipynb").read_text(encoding="utf-8")
 HELD_OUT = "sas-zhpf.table4.tall-sequential-read.zhpf-elapsed"
 TOY = (
-    "# Toy\n\nA write takes {glue:text}`write_us` µs on {glue:text}`disk`, by $a + b$.",
+    '# Toy\n\nA write takes <span data-value="write_us"></span> µs on '
+    '<span data-value="disk"></span>, by $a + b$.',
     'pages = 2  # pages [-8 to 128]\nfast = True  # a flag\ndisk = "sda"  # its name',
     "from ziolab.notebook import quote_all\n"
     "write_us = 1200 // pages + (0 if fast else 1000)\n"
@@ -54,6 +59,7 @@ def refused(monkeypatch, capsys, tmp_path):
         ("db2-striping -p stripes", "a name and a value"),
         ("db2-striping -p stripes=8 --out rerun", "a name and a value"),
         ("-p stripes 8", "exactly one study"),
+        ("nowhere/mine.ipynb", "does not exist"),
     ],
 )
 def test_bad_input_is_refused_before_any_kernel_starts(refused, tmp_path, line, remedy):
@@ -66,6 +72,85 @@ def test_a_readers_own_notebook_or_file_is_not_overwritten(refused, tmp_path):
     assert "not from an earlier run" in refused("sas-zhpf --out .")
     assert "is a file" in refused("sas-zhpf --out sas-zhpf.ipynb/results")
     assert contents(tmp_path) == {"sas-zhpf.ipynb": b"my work"}
+
+
+@pytest.mark.parametrize(
+    ("content", "remedy"),
+    [
+        (STRIPING.replace("stripes = 4 ", "stripes = 99 "), "stripes cannot be 99"),
+        (STRIPING.replace("stripes = 4 ", "stripes = 2 * 4 "), "name = literal"),
+        (STRIPING[:5000], "not a whole notebook"),
+        ("<!DOCTYPE html><html></html>", "not a whole notebook"),
+        ('{"cells": 3}', "not a Jupyter notebook"),
+        ("[]", "not a Jupyter notebook"),
+        ("", "is empty"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_faulty_notebook_is_refused_before_any_kernel_starts(refused, tmp_path, content, remedy):
+    (tmp_path / "mine.ipynb").write_text(content, encoding="utf-8")
+    assert remedy in refused("mine.ipynb")
+
+
+def test_a_copy_is_checked_runs_alone_and_is_never_its_own_result(refused, tmp_path):
+    (tmp_path / "mine.ipynb").write_text(STRIPING, encoding="utf-8-sig")
+    assert "did you mean stripes?" in refused("mine.ipynb -p stripe 8")
+    assert "one at a time" in refused("mine.ipynb sas-zhpf")
+    assert "would replace mine.ipynb itself" in refused("mine.ipynb --out .")
+
+
+def test_naming_a_study_beside_an_edited_copy_says_which_one_runs(refused, tmp_path):
+    copy = tmp_path / "my/studies/db2-striping.ipynb"
+    copy.parent.mkdir(parents=True)
+    copy.write_text(STRIPING, encoding="utf-8")
+    assert "note:" not in refused("db2-striping -p stripes 99")
+    copy.write_text(STRIPING.replace("start_us=5", "start_us=50"), encoding="utf-8")
+    said = refused("db2-striping -p stripes 99")
+    assert "the book's own db2-striping" in said
+    assert "ziolab reproduce my/studies/db2-striping.ipynb" in said
+
+
+def test_an_edited_copy_runs_with_new_numbers_and_a_warning(scratch_project):
+    """The same edit to the book's own chapter fails its validation."""
+    edited = STRIPING.replace("start_us=5)", "start_us=50)")
+    (scratch_project.root / "mine.ipynb").write_text(edited, encoding="utf-8")
+    done = scratch_project.ziolab("reproduce", "mine.ipynb", "--out", "out", "--format", "json")
+    assert done.returncode == 0, done.stderr
+    result = json.loads(done.stdout)
+    assert any("a gain for four pages" in warning for warning in result["warnings"])
+    page = BeautifulSoup((scratch_project.root / result["html"]).read_bytes(), "html.parser")
+    striped_us = result["quoted"]["four_striped_us"]
+    assert page.select_one("[data-value=four_striped_us]").text == striped_us
+    assert f'four_striped_us\\">{striped_us}<' not in STRIPING
+    assert "The text may no longer hold" in page.select_one("aside").text
+    assert list(broken_links(scratch_project.root / result["notebook"])) == []
+    assert (scratch_project.root / "mine.ipynb").read_text(encoding="utf-8") == edited
+
+    (scratch_project.root / "studies/db2-striping.ipynb").write_text(edited, encoding="utf-8")
+    done = scratch_project.ziolab("reproduce", "studies/db2-striping.ipynb")
+    assert done.returncode == 1 and "a gain for four pages" in done.stderr
+
+
+def test_a_notebook_from_the_first_release_is_rendered_without_its_myst(scratch_project):
+    released = Path(__file__).parents[1] / "release/926d180/notebooks/primer.json"
+    shutil.copy(released, scratch_project.root / "old.ipynb")
+    done = scratch_project.ziolab("reproduce", "old.ipynb", "--out", "out")
+    assert done.returncode == 0, done.stderr
+    result = scratch_project.root / "out/old.ipynb"
+    assert MYST.findall(prose(result)) == [] == list(broken_links(result))
+    assert 'data-value="fixed_us">150<' in prose(result) and "[Figure 1](#" in prose(result)
+
+
+def test_a_readers_notebook_runs_in_its_folder_and_an_edited_result_is_kept(scratch_project):
+    (scratch_project.root / "my").mkdir()
+    (scratch_project.root / "my/beside.py").write_text("SIZE = 7")
+    code = "import beside, os\nprint(beside.SIZE * 6, os.listdir(data_folder))"
+    scratch_project.add_notebook("my/own.ipynb", "# Own", 'data_folder = ""', code)
+    line = ("reproduce", "my/own.ipynb", "-p", "data_folder", "lib", "--out", "out")
+    assert scratch_project.ziolab(*line).returncode == 0
+    assert "42 ['ziolab']" in (scratch_project.root / "out/own.ipynb").read_text("utf-8")
+    scratch_project.replace("out/own.ipynb", "# Own", "# My notes")
+    assert "has been edited since" in scratch_project.ziolab(*line).stderr
 
 
 def test_an_altered_published_figure_fails_and_is_named(scratch_project):
@@ -86,24 +171,7 @@ def test_an_altered_model_term_fails_and_names_the_rows_that_drift(scratch_proje
     assert done.returncode == 1, done.stderr
     changes = json.loads(done.stdout)["changes"]
     assert [line for line in changes if line.startswith("sas-zhpf.") and "ours drifted" in line]
-
-
-def test_a_rerun_of_a_study_moves_its_figures_and_gives_no_verdicts(scratch_project):
-    done = scratch_project.ziolab("reproduce", "db2-striping", "-p", "stripes", "8", "--out", "out")
-    assert done.returncode == 0, done.stderr
-    out = scratch_project.root / "out"
-    assert set(contents(out)) == {"db2-striping.ipynb", "db2-striping.html"}
-
-    def digests(path):
-        outputs = (out for cell in read_notebook(path).cells for out in cell.get("outputs", []))
-        return {out.data.get(DIGEST_TEXT) for out in outputs if "data" in out}
-
-    stored = digests(scratch_project.root / "studies/db2-striping.ipynb")
-    assert digests(out / "db2-striping.ipynb") - stored
-    page = (out / "db2-striping.html").read_text(encoding="utf-8")
-    assert "stripes = 8" in page
-    for absent in ('<td class="verdict', "{glue", "not computed in this run", 'src="http'):
-        assert absent not in page
+    assert [line for line in json.loads(done.stdout)["problems"] if "the text has" in line]
 
 
 def test_a_rerun_fills_the_prose_and_a_failed_one_leaves_it_whole(scratch_project):
@@ -114,7 +182,8 @@ def test_a_rerun_fills_the_prose_and_a_failed_one_leaves_it_whole(scratch_projec
     assert "the text says quick" in done.stderr
     earlier = contents(scratch_project.root / "out")
     page = earlier["toy.html"].decode()
-    assert "A write takes 1300 µs on &lt;b&gt;&quot;C:\\new&quot;&lt;/b&gt;, by " in page
+    text = BeautifulSoup(page, "html.parser").text
+    assert 'A write takes 1300 µs on <b>"C:\\new"</b>, by ' in text
     assert "<math" in page
 
     done = scratch_project.ziolab("reproduce", "toy", "-p", "pages", "0", "--out", "out")
@@ -132,5 +201,5 @@ def test_two_refreshes_give_the_same_bytes(scratch_project):
         assert done.returncode == 0, done.stderr
         versions.append((scratch_project.root / "book/toy.ipynb").read_text(encoding="utf-8"))
     assert versions[0] == versions[1]
-    assert "'600'" in versions[0]
+    assert r"data-value=\"write_us\">600<" in versions[0]
     assert "raises-exception" not in versions[0]

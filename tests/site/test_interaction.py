@@ -9,6 +9,7 @@ import subprocess
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from printed import broken_links
 
 from ziolab.notebook.outputs import DIGEST_TEXT
 from ziolab.publishing.notebooks import read_notebook
@@ -126,15 +127,29 @@ def test_the_scorecard_filters_to_the_rows_of_its_download(visit):
 
 
 @pytest.mark.parametrize("study", STUDY_IDS)
-def test_a_chapter_offers_its_own_notebook_and_says_how_to_rerun_it(visit, study):
+def test_a_chapter_offers_its_own_notebook_and_says_how_to_run_it(visit, study, tmp_path):
     box = visit.open(f"studies/{study}.html").locator(".rerun")
-    expect(box).to_contain_text(f"ziolab reproduce {study} -p ")
+    expect(box.locator("a[href$='run-this-book.html']")).to_be_visible()
     with visit.tab.expect_download() as download:
         box.locator("a.download").click()
-    offered, committed = map(
-        read_notebook, (download.value.path(), studies_dir() / f"{study}.ipynb")
-    )
-    assert [cell.source for cell in offered.cells] == [cell.source for cell in committed.cells]
+    download.value.save_as(offered := tmp_path / download.value.suggested_filename)
+    committed = studies_dir() / offered.name
+    assert set(code(committed)) <= set(code(offered))
+    assert list(broken_links(offered)) == []
+
+
+def code(path):
+    return [cell.source for cell in read_notebook(path).cells if cell.cell_type == "code"]
+
+
+def test_the_copy_button_gives_python_that_runs(visit):
+    visit.tab.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    example = visit.open("book/reference/api.html").locator(".highlight", has_text="erlang_c(")
+    example.first.hover()
+    example.first.locator(".copybtn").click()
+    copied = visit.tab.evaluate("navigator.clipboard.readText()")
+    assert ">>>" not in copied and "erlang_c(" in copied.splitlines()[-1]
+    exec(copied, {})
 
 
 def test_the_pdf_has_every_page_and_its_pictures(site):

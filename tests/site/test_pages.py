@@ -86,3 +86,11 @@ def test_no_formula_or_placeholder_is_left_unrendered(site, name):
     )
     assert [text for text in prose if UNRENDERED.search(text)] == []
     assert not article.select(".problematic, merror")
+
+
+def test_the_library_page_lists_every_public_name(site):
+    page = (project_root() / "book/reference/api.md").read_text(encoding="utf-8")
+    listed = {entry["id"] for entry in parsed(site / "book/reference/api.html").select("dt[id]")}
+    for module in re.findall(r"automodule:: (\S+)", page):
+        names = __import__(module, fromlist=["__all__"]).__all__
+        assert {f"{module}.{name}" for name in names} <= listed

@@ -55,7 +55,8 @@ def table_html(
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     # The caption stands outside the scrolling box, so that it stays readable on a phone.
     return (
-        f'<div class="ziolab-table"><p class="table-caption"><b>{escape(caption)}</b></p>\n'
+        '<div class="ziolab-table">'
+        f'<p class="table-caption"><strong>{escape(caption)}</strong></p>\n'
         f'<div class="table-scroll" role="group" tabindex="0" aria-label="{escape(caption)}">'
         f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}\n</tbody></table></div></div>"
     )

@@ -1,0 +1,65 @@
+"""Every printed command and example works as printed, from the folder that its page names.
+
+`tests/site/test_run_this_book.py` follows that page, and runs the command in each chapter's box.
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from printed import blocks, commands, prose, run_script, with_our_python
+
+from ziolab.publishing.site import toc_pages
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *(page for page in toc_pages() if page.stem != "run-this-book")]
+IN_A_CLONE = ("README", "adding-a-study")
+# These take minutes. An option after the printed ones shortens the first, and CI runs the others.
+STAND_INS = {
+    r"ziolab measure flush.*": r"\g<0> --seconds 0.01 --repeats 1",
+    r"ziolab measure commit.*": r"\g<0> --seconds 0.01 --repeats 1 --max-clients 2",
+    r"ziolab measure postgres.*": r"\g<0> --repeats 1 --max-clients 2 --delay-ms 0",
+    r"ziolab book .*": r"\g<0> --help",
+    r"make .*": rf"\g<0> --dry-run --directory {shlex.quote(str(ROOT))}",
+    r"(sudo apt-get|conda) install .*": "true",  # They install other people's programs.
+}
+
+
+def runnable(line):
+    for pattern, stand_in in STAND_INS.items():
+        if found := re.fullmatch(pattern, line):
+            return found.expand(stand_in)
+    return line
+
+
+def script(page):
+    for number, (language, text) in enumerate(blocks(prose(page))):
+        assert language in ("bash", "python", "yaml", "text"), "say what kind of block this is"
+        if language == "bash":
+            yield from map(runnable, commands(text))
+        elif language == "python":
+            yield f"cat > example_{number}.py <<'END'\n{text}END\npython example_{number}.py"
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(prose(p))], ids=lambda p: p.stem)
+def test_a_pages_commands_run_in_order(page, tmp_path, scratch_project):
+    folder, environment = tmp_path / "any folder", with_our_python()
+    lines = list(script(page))
+    if page.stem in IN_A_CLONE or any(line.startswith(".venv/") for line in lines):
+        folder = scratch_project.root
+        (folder / ".venv").symlink_to(ROOT / ".venv")
+        environment["PYTHONPATH"] = str(folder / "lib")
+    folder.mkdir(exist_ok=True)
+    run_script(lines, folder, environment)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_no_command_for_a_particular_file_hides_in_a_sentence(page):
+    """Only those in a block are run."""
+    assert re.findall(r"`(?:ziolab|papermill) [^`\n]*[a-z]\.[a-z]{2,}[^`\n]*`", prose(page)) == []
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *toc_pages()], ids=lambda path: path.stem)
+def test_nothing_installs_the_project_by_its_name(page):
+    assert not re.search(r"""install +["']?ziolab(?![-.\w])""", page.read_text(encoding="utf-8"))

@@ -1,0 +1,53 @@
+"""The notebooks and the examples use only what the library's page lists."""
+
+import ast
+import doctest
+import inspect
+import re
+import sys
+
+import pytest
+from record_release import used_names
+
+from ziolab.notebook.parameters import book_notebooks
+from ziolab.publishing.notebooks import read_notebook
+from ziolab.resources import project_root
+
+PAGE = (project_root() / "book/reference/api.md").read_text(encoding="utf-8")
+MODULES = re.findall(r"automodule:: (\S+)", PAGE)
+NAMES = [
+    f"{module}.{name}"
+    for module in MODULES
+    for name in __import__(module, fromlist=["__all__"]).__all__
+]
+
+
+def examples():
+    for name in NAMES:
+        module, _, attribute = name.rpartition(".")
+        value = getattr(sys.modules[module], attribute)
+        if inspect.isclass(value) or inspect.isfunction(value):
+            found = doctest.DocTestFinder().find(value, name, globs={})
+            yield from (test for test in found if test.examples and "ziolab" in value.__module__)
+
+
+def undocumented(code):
+    return sorted(set(used_names(ast.parse(code))) - {*NAMES, *MODULES})
+
+
+@pytest.mark.parametrize("path", book_notebooks(), ids=lambda path: path.stem)
+def test_a_notebook_uses_only_documented_names(path):
+    cells = read_notebook(path).cells
+    assert undocumented("\n".join(cell.source for cell in cells if cell.cell_type == "code")) == []
+
+
+def test_an_undocumented_name_is_caught_however_it_is_reached():
+    code = "from ziolab.validation import rules, display\nrules.judge"
+    assert undocumented(code) == ["ziolab.validation.display", "ziolab.validation.rules.judge"]
+
+
+@pytest.mark.parametrize("example", list(examples()), ids=lambda test: test.name)
+def test_an_example_runs_with_nothing_imported_beforehand(example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert undocumented("".join(line.source for line in example.examples)) == []
+    assert doctest.DocTestRunner().run(example).failed == 0
