@@ -20,8 +20,6 @@ sphinx:
     project: Waiting for the Write
     language: en
     myst_heading_anchors: 3
-    # A page numbers its own figures, so that the numbers are the same in Jupyter.
-    numfig: false
     nb_render_markdown_format: myst
     # The Copy button leaves out an example's prompts and its output.
     copybutton_prompt_text: '>>> ?|\.\.\.(?: |$)'

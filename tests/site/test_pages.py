@@ -24,6 +24,11 @@ def parsed(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 
+@functools.cache
+def anchors(path):
+    return {element["id"] for element in parsed(path).select("[id]")}
+
+
 def grave_violations(tab):
     # Unfolded code fades in, and its contrast means nothing until it has.
     tab.evaluate("document.getAnimations().forEach(animation => animation.finish())")
@@ -69,7 +74,7 @@ def test_every_link_within_the_site_leads_somewhere(site, name):
             continue
         target = ((site / name).parent / unquote(url.path)).resolve() if url.path else site / name
         if not (target.is_relative_to(site) and target.is_file()) or (
-            url.fragment and not parsed(target).find(id=unquote(url.fragment))
+            url.fragment and unquote(url.fragment) not in anchors(target)
         ):
             broken.append(link["href"])
     assert broken == []
@@ -85,7 +90,7 @@ def test_no_formula_or_placeholder_is_left_unrendered(site, name):
         and not text.find_parent(class_="sig")
     )
     assert [text for text in prose if UNRENDERED.search(text)] == []
-    assert not article.select(".problematic, merror")
+    assert not article.select(".problematic, merror, .caption-number")
 
 
 def test_the_library_page_lists_every_public_name(site):

@@ -14,7 +14,6 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from printed import MYST, commands, prose, run_script, with_our_python
 
-from ziolab.notebook.outputs import rerun_values
 from ziolab.notebook.parameters import book_notebooks
 from ziolab.notebook.prose import printed_values
 from ziolab.publishing.notebooks import read_notebook
@@ -102,7 +101,7 @@ def retype(tab, old, new):
 
 def run_all(tab):
     tab.get_by_role("menuitem", name="Run", exact=True).click()
-    tab.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    tab.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     status = tab.locator(".jp-Notebook-ExecutionIndicator")
     expect(status).to_have_attribute("data-status", "busy", timeout=RUN_MS)
     expect(tab.locator(".jp-InputPrompt", has_text="[*]")).to_have_count(0, timeout=RUN_MS)
@@ -128,7 +127,8 @@ def test_a_downloaded_chapter_reads_well_and_follows_its_parameters(
         published = re.search(r"from about (\d+) pages a commit", opening.inner_text())
         assert published and not MYST.search(page.inner_text())
         expect(page.get_by_text("Figure 1.", exact=True)).to_be_visible()
-        expect(page.get_by_text("The last stripe decides")).to_be_hidden()
+        expect(page.locator("h3", has_text="Exercise 1")).to_be_visible()
+        expect(page.locator("p", has_text="The last stripe decides")).to_be_hidden()
         status = tab.locator(".jp-Notebook-ExecutionIndicator")
         expect(status).to_have_attribute("data-status", "idle", timeout=RUN_MS)
 
@@ -166,7 +166,7 @@ def test_the_commands_for_a_terminal_show_the_readers_case(reader, site):
         page = page_of(folder / "my-book", name)
         assert case in page.text and "may no longer hold" not in page.text
         assert re.search(r"from about\s+\d+ pages a commit", page.text)
-        assert "{glue" not in page.text and page.select("img[alt^='The pencil arithmetic']")
+        assert "{glue" not in page.text and "Figure 1." in page.text
 
 
 def test_make_lab_opens_the_chapters(browser, site, tmp_path):
@@ -179,10 +179,15 @@ def test_make_lab_opens_the_chapters(browser, site, tmp_path):
         expect(tab.locator(".jp-DirListing")).to_contain_text("sas-zhpf.ipynb", timeout=RUN_MS)
 
 
+def sentences(notebook):
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    return [output.get("data", {}).get("text/markdown") for output in outputs]
+
+
 @pytest.mark.parametrize("path", WITH_OWN_NUMBERS, ids=lambda path: path.stem)
 def test_the_command_in_a_pages_box_gives_the_readers_case(site, path, tmp_path):
     box = page_of(site, path.relative_to(project_root()).with_suffix(".html")).select_one(".rerun")
     run_script(commands(box.select_one(".highlight-bash").text), tmp_path, with_our_python())
     ours, stored = (read_notebook(each) for each in (tmp_path / "rerun" / path.name, path))
-    assert rerun_values(ours) != rerun_values(stored)
+    assert sentences(ours) != sentences(stored)
     assert list(printed_values(ours.cells)) == list(printed_values(stored.cells))

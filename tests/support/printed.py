@@ -10,7 +10,7 @@ from ziolab.publishing.notebooks import read_notebook
 
 MYST = re.compile(r"\{[\w:-]+\}`|```\{|^:::|^\([\w-]+\)=$", re.MULTILINE)
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+_BLOCK = re.compile(r"^```(\S*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
 def prose(path):

@@ -7,7 +7,7 @@ import re
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,15 +67,22 @@ def run_notebooks(paths: Sequence[Path], progress: Progress) -> list[Run]:
     """Run each notebook once, and report to `progress` as each ends."""
     if paths:
         progress(f"Running {', '.join(path.stem for path in paths)}")
-    spawn = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(WORKERS, mp_context=spawn)
+    runs: dict[Path, Run] = {}
+    for run in _as_they_end(paths):
+        runs[run.source] = run
+        outcome = "failed after" if run.error or run.failed_assertions else "ran in"
+        progress(f"[{len(runs)}/{len(paths)}] {run.source.stem} {outcome} {run.seconds:.0f} s")
+    return [runs[path] for path in paths]
+
+
+def _as_they_end(paths: Sequence[Path]) -> Iterator[Run]:
+    if len(paths) < WORKERS:  # A worker takes seconds to start.
+        yield from map(run_notebook, paths)
+        return
+    pool = ProcessPoolExecutor(WORKERS, mp_context=multiprocessing.get_context("spawn"))
     try:
-        futures = [pool.submit(run_notebook, path) for path in paths]
-        for done, future in enumerate(as_completed(futures), start=1):
-            run = future.result()
-            outcome = "failed after" if run.error or run.failed_assertions else "ran in"
-            progress(f"[{done}/{len(paths)}] {run.source.stem} {outcome} {run.seconds:.0f} s")
-        return [future.result() for future in futures]
+        for future in as_completed([pool.submit(run_notebook, path) for path in paths]):
+            yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -72,6 +72,9 @@ def _page(app: Sphinx, name: str) -> str:
 
 
 def _start_site(app: Sphinx) -> None:
+    # A page numbers its own figures, as it must in Jupyter. Jupyter Book's extension for LaTeX
+    # turns Sphinx's numbers on, whatever the settings say.
+    app.config.numfig = False
     if app.builder.name == "html":
         write_chart_library(Path(app.outdir))
 

@@ -37,7 +37,7 @@ def as_page(notebook: Notebook) -> Notebook:
 
 
 def alt_text(cell: Any) -> str:
-    """What a figure shows, for a reader who cannot see it. nbconvert looks in the same place."""
+    """What a figure shows, for a reader who cannot see it."""
     return str(cell.metadata.get("alt", ""))
 
 
