@@ -160,8 +160,8 @@ def test_a_value_outside_its_range_is_refused_in_jupyter_too(value):
 
 def test_eight_stripes_are_kept_apart_from_the_measurements_of_four():
     usual, eight = Section("db2-striping"), Section("db2-striping", stripes=8)
-    assert eight.row("Stripes") == ["4", "4", "8"]
-    assert [row[:3] for row in eight.rows] == [row[:3] for row in usual.rows]
+    assert eight.row("Stripes") == ["8", "4", "4"]
+    assert [row[2:] for row in eight.rows] == [row[2:] for row in usual.rows]
     assert "projection" in eight.words and "projection" not in usual.words
 
 
@@ -172,7 +172,7 @@ def test_the_words_follow_the_sign_of_the_change():
 
 def test_one_thread_is_given_its_own_small_spin_everywhere():
     section = Section("db2-zhyperlink-2021", threads=1)
-    spin = section.row("Engines spinning")[-1]
+    spin = section.row("Engines spinning")[0]
     assert float(spin) < 0.1 and f"spins for {spin} of an engine" in section.words
     assert float(section.quoted["own_spin"]) < 0.1
 
@@ -190,6 +190,12 @@ def test_the_cost_of_reads_is_the_hits_times_the_cost_of_each():
 def test_the_default_job_gets_the_chapters_own_prediction():
     quoted = Section("sas-zhpf").quoted
     assert quoted["job_zhpf_s"] == quoted["random_ours_s"]
+
+
+def test_a_barred_option_gets_its_rule_and_a_doubt_comes_before_the_advice():
+    words = Section("your-own-system", hyperswap=False, distance_km=100, commit_wait_ms=0.5).words
+    assert "zHyperWrite is not eligible. zHyperWrite needs" in words
+    assert words.index("left out") < words.index("The planner's advice")
 
 
 def test_a_job_that_outruns_its_channel_gets_no_saving():

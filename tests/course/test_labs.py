@@ -84,7 +84,7 @@ def test_three_significant_figures_are_enough(name):
 def test_a_student_notebook_gives_nothing_away(name):
     student = handed_out(name)
     nbformat.validate(student)
-    assert not any(cell.get("outputs") or cell.metadata for cell in student.cells)
+    assert not any(cell.get("outputs") or tags(cell) for cell in student.cells)
     text = "\n".join(cell.source for cell in student.cells)
     for cell in solved(name).cells:
         if "solution" in tags(cell):

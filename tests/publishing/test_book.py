@@ -35,7 +35,7 @@ def test_a_stale_number_a_false_claim_or_a_dead_link_leaves_the_site_as_it_was(s
     for old, new, cause in (
         ("4096", "4097", "the text has 4097 for size, but the run gives 4096"),
         ("'size'", "'other'", "needs the number 'size'"),
-        ("pages == 1", "pages == 2", "no longer so that there is one page"),
+        ("pages == 1", "pages == 2", "says that there is one page"),
         ("# Toy", "# Toy [link](nowhere.md)", "nowhere.md"),
     ):
         project.replace("book/toy.ipynb", old, new)

@@ -151,6 +151,8 @@ def test_a_readers_notebook_runs_in_its_folder_and_an_edited_result_is_kept(scra
     assert "42 ['ziolab']" in (scratch_project.root / "out/own.ipynb").read_text("utf-8")
     scratch_project.replace("out/own.ipynb", "# Own", "# My notes")
     assert "has been edited since" in scratch_project.ziolab(*line).stderr
+    said = scratch_project.ziolab("reproduce", "out/own.ipynb").stderr
+    assert "sets data_folder = " in said and "overrides the parameters cell" in said
 
 
 def test_an_altered_published_figure_fails_and_is_named(scratch_project):

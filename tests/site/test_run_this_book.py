@@ -139,7 +139,7 @@ def test_a_downloaded_chapter_reads_well_and_follows_its_parameters(
         expect(own).to_be_visible()
         assert int(re.search(r"commit of (\d+) pages", own.inner_text())[1]) > int(published[1])
         row = outputs.filter(has_text="Your case").locator("tr", has_text="Stripes").first
-        expect(row.locator("td")).to_have_text(["Stripes", "4", "4", "8"])
+        expect(row.locator("td")).to_have_text(["Stripes", "8", "4", "4"])
         expect(opening).to_contain_text(published[0])
         expect(page).not_to_contain_text("may no longer hold")
 

@@ -57,9 +57,10 @@ def mark_yours(axes: Axes, x: float, y: float) -> None:
 
 
 def show_cases(cases: Mapping[str, Mapping[str, str]], caption: str) -> None:
-    """Show a column for each case, and a row for each quantity that any of them has."""
+    """Show a row for each quantity, and a column for each case. The reader's comes first."""
     rows = list(dict.fromkeys(row for case in cases.values() for row in case))
-    show_table(pd.DataFrame(dict(cases), index=pd.Index(rows, name="Quantity")), caption)
+    columns = {YOURS: cases[YOURS], **cases}
+    show_table(pd.DataFrame(columns, index=pd.Index(rows, name="Quantity")), caption)
 
 
 def with_range(estimate: Estimate, format_spec: str) -> str:

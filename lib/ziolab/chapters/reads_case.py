@@ -172,7 +172,8 @@ class ReadsCase:
             own = {**values, "hit_ratio": self._hit_ratio}
             return asdict(db2.read_bill(own, self.reads_per_s, self.engine_speed))
 
-        return {name: Estimate.of(drawn) for name, drawn in propagate(bill, self.fit).items()}
+        drawn = propagate(bill, self.fit, curve_of=lambda _: "reads")
+        return {name: Estimate.of(samples) for name, samples in drawn.items()}
 
 
 @dataclass(frozen=True)

@@ -176,9 +176,10 @@ class JobCase:
         if channel_s > job.elapsed_s:
             say(
                 f"**The model cannot describe this job.** Its {counted(job.ios, 'I/O')} alone "
-                f"would spend {channel_s:,.1f} s in the paper's channel, yet it ran in "
-                f"{job.elapsed_s:,.10g} s. Check that `job_ios` counts I/Os and not blocks. If it "
-                "does, then the job overlaps its I/Os, or its channel is faster than the paper's."
+                f"would spend {channel_s:,.1f} s in the channel, yet it ran in "
+                f"{job.elapsed_s:,.10g} s. Check that `job_ios` counts I/Os and not blocks, and "
+                "check `block_size_bytes` and `link_mb_per_s`. If they are right, then the job "
+                "overlaps its I/Os, or its channel's processor is faster than the paper's."
             )
             return
         self._show_options()
@@ -224,10 +225,14 @@ class JobCase:
 
     def _channels_in_words(self) -> str:
         today, with_zhpf = self._channels(self._today), self._channels(self._with_zhpf)
+        demands_s = self.job.demands_s(self.fit.values, *self._today)
+        busier = max(demands_s, key=demands_s.__getitem__)
         sentences = [
+            f"Today the channel's busier part is the {busier}, which works for "
+            f"{demands_s[busier]:,.1f} of those seconds.",
             f"To run {counted(self.jobs_at_once, 'such job')} at once, with no part of a channel "
             f"more than {self.channel_busy_percent:g}% busy, you need {counted(today, 'channel')} "
-            "as the job runs today."
+            "as the job runs today.",
         ]
         if self._today != self._with_zhpf:
             sentences.append(f"With zHPF you need {with_zhpf:,}.")

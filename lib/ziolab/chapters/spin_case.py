@@ -94,11 +94,12 @@ class SpinCase:
             f"for the log {moves(-cut.value, 'rises', 'falls')} at our central "
             f"guesses.{doubt_of_sign(cut)} The log writer spins for {central_spin:.2f} of an "
             "engine.",
-            "To size the zIIPs we use, as above, the draws that match both of IBM's figures. At "
-            f"your load their median spin is {spin:.2f} of an engine. You have "
-            f"{counted(ziips, 'zIIP')}, {self.ziip_busy_percent:g}% busy. Today {today:.1%} of "
-            f"that work queues, {queueing}. It takes {needed} in all to be no worse than today. "
-            "That is a strict test: if the share that queues stays small, you may need no more.",
+            f"The draws that match both of IBM's figures give a spin of {spin:.2f} of an engine "
+            "at your load, at the median. As above, we use that to size the zIIPs.",
+            f"You have {counted(ziips, 'zIIP')}, {self.ziip_busy_percent:g}% busy. Today "
+            f"{today:.1%} of that work queues, {queueing}. To keep that share as low as it is "
+            f"today, you would need {counted(needed, 'zIIP')}. That is a strict test, which asks "
+            "for another zIIP however small the spin is.",
         )
         quote_own("d", threads=threads, rows=rows, ziips=ziips, needed=needed)
         quote_own(".0f", central_cut=cut.value, cut_low=cut.low, cut_high=cut.high)

@@ -8,6 +8,7 @@ from ziolab.chapters._layout import YOURS, show_cases
 from ziolab.notebook import quote_own, say
 from ziolab.notebook.prose import as_plain_text
 from ziolab.planning import Plan, predict, sweep
+from ziolab.planning.metrics import Metrics
 from ziolab.planning.tables import HEADINGS
 from ziolab.scenario import Scenario
 
@@ -46,8 +47,9 @@ class SiteCase:
         )
         usual = self.example_numbers
         say(
-            f"**Your Db2 site.** {as_plain_text(self.own.recommendation)}",
-            "\n".join(f"- Warning: {as_plain_text(warning)}" for warning in self.own.warnings),
+            "**Your Db2 site.** Read these points before you rely on the table.",
+            "\n".join(f"- {as_plain_text(point)}" for point in [*self.own.warnings, *self._bars()]),
+            f"The planner's advice is this. {as_plain_text(self.own.recommendation)}",
             f"**Your MQ site** logs {rates['mq_plain']} MB/s with no mirror, where the example "
             f"logs {usual['mq_plain']}. With a mirror next door it logs {rates['mq_metro']} MB/s "
             f"under Metro Mirror and {rates['mq_write']} under zHyperWrite, where the example "
@@ -56,6 +58,15 @@ class SiteCase:
         )
         quote_own(**page.db2_numbers(self.own), **rates)
 
+    def _bars(self) -> list[str]:
+        """The rule behind each option that is not known to be allowed."""
+        verdicts = {"no": "is not eligible", "unknown": "may not be eligible"}
+        return [
+            f"{HEADINGS[key]} {verdicts[option.eligible]}. {option.eligibility.deciding[-1].brief}"
+            for key, option in self.own.options.items()
+            if option.eligible != "yes"
+        ]
+
 
 def _column(advice: Plan) -> dict[str, str]:
     site = advice.today.scenario
@@ -63,10 +74,17 @@ def _column(advice: Plan) -> dict[str, str]:
         "Distance to the mirror (km)": f"{site.mirror.distance_km:g}",
         "HyperSwap": "yes" if site.mirror.hyperswap else "no",
         "Commits a second": f"{site.workload.commits_per_s:,.0f}",
+        "Commit wait that was measured (ms)": f"{site.measured.commit_wait_ms:.2f}",
+        "Today, in the model (ms)": _wait(advice.today.metrics),
     }
-    outcomes = {"Today": advice.today.metrics}
-    for key, metrics in (outcomes | {k: o.metrics for k, o in advice.options.items()}).items():
-        wait = metrics and metrics["commit_wait_us"]
-        text = f"{wait.value / 1000:.2f}" if wait else "saturated" if metrics else "not eligible"
-        column[f"{HEADINGS.get(key, key)}: commit wait (ms)"] = text
+    for key, option in advice.options.items():
+        doubt = ", if eligible" if option.eligible == "unknown" else ""
+        column[f"{HEADINGS[key]} (ms)"] = _wait(option.metrics) + doubt
     return column
+
+
+def _wait(metrics: Metrics | None) -> str:
+    if not metrics:
+        return "not eligible"
+    wait = metrics["commit_wait_us"]
+    return f"{wait.value / 1000:.2f}" if wait else "saturated"

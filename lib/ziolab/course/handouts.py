@@ -34,10 +34,16 @@ def student_notebook(lab: Notebook) -> Notebook:
         "code": nbformat.v4.new_code_cell,
         "markdown": nbformat.v4.new_markdown_cell,
     }
-    sources = ((cell.cell_type, _student_source(cell)) for cell in lab.cells)
-    kept = [(kind, source) for kind, source in sources if source]
-    cells = [make[kind](source, id=f"cell-{place}") for place, (kind, source) in enumerate(kept)]
+    kept = [(cell, source) for cell in lab.cells if (source := _student_source(cell))]
+    cells = [
+        make[cell.cell_type](source, id=f"cell-{place}", metadata=_folding(cell))
+        for place, (cell, source) in enumerate(kept)
+    ]
     return detached(nbformat.v4.new_notebook(cells=cells, metadata=lab.metadata))
+
+
+def _folding(cell: Any) -> dict[str, Any]:
+    return {"jupyter": cell.metadata["jupyter"]} if "jupyter" in cell.metadata else {}
 
 
 def _student_source(cell: Any) -> str:

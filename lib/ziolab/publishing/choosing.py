@@ -12,7 +12,13 @@ from ziolab.notebook.parameters import (
     find_notebook,
     suggestion,
 )
-from ziolab.publishing.notebooks import is_our_output, read_notebook, read_own_notebook
+from ziolab.publishing.notebooks import (
+    INJECTED,
+    is_our_output,
+    read_notebook,
+    read_own_notebook,
+    tags,
+)
 from ziolab.resources import project_root, studies_dir
 
 
@@ -53,6 +59,13 @@ def parse_parameters(path: Path, pairs: Sequence[tuple[str, str]]) -> dict[str, 
         is_path = text and name.endswith(("_folder", "_file")) and not is_the_books(path)
         values[name] = declared[name].parse(str(Path(text).absolute()) if is_path else text)
     return values
+
+
+def leftover_parameters(path: Path) -> str:
+    """The values that papermill wrote into a notebook when it made it, if it did."""
+    injected = (cell for cell in read_own_notebook(path).cells if INJECTED in tags(cell))
+    lines = (line for cell in injected for line in cell.source.splitlines())
+    return ", ".join(line for line in lines if line and not line.startswith("#"))
 
 
 def _notebook(name: str) -> Path:

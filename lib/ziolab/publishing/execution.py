@@ -132,7 +132,9 @@ def run_notebook(
             cell.metadata["tags"].remove("raises-exception")
         for output in list(cell.get("outputs", [])):
             if claim := note_on(output).get("failed_claim"):
-                failed_assertions.append(f"{path.stem}: it is no longer so that {claim}")
+                failed_assertions.append(
+                    f"{path.stem}: the text says that {claim}, which is not so"
+                )
             if "changed_numbers" in note_on(output):  # The text is about to get the new ones.
                 cell.outputs.remove(output)
             if output.output_type != "error":
@@ -158,4 +160,4 @@ def _describe(path: Path, cell: Any, output: Any) -> str:
     line = re.search(r"^-+> *\d+ +(.*)", traceback, re.MULTILINE)
     where = f" at `{line[1].strip()}`" if line else ""
     detail = f": {output.evalue}" if output.evalue else ""
-    return f"{path.stem}, cell {cell.execution_count}{where}: {output.ename}{detail}"
+    return f"{path.stem}, code cell {cell.execution_count}{where}: {output.ename}{detail}"

@@ -13,7 +13,9 @@ from ziolab.notebook.outputs import note_on
 from ziolab.text import read_text
 
 Notebook: TypeAlias = Any  # nbformat's nodes are dictionaries with attributes, and untyped.
+INJECTED = "injected-parameters"  # papermill's tag for the cell that holds the values of -p
 _MAX_BYTES = 200_000_000
+_INJECTED_HEADING = "# The values given with -p. They override the cell above, so edit them here."
 _FOLDED_CODE = {"hide-input", "remove-input", "remove-cell"}
 KERNEL_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -26,7 +28,7 @@ def read_notebook(path: Path) -> Notebook:
 
 
 def read_own_notebook(path: Path) -> Notebook:
-    """Read a notebook that a reader supplies, or say what is wrong with the file."""
+    """Read a notebook that is to be run, without its old outputs, or say what is wrong with it."""
     text = read_text(path, _MAX_BYTES)
     try:
         content = json.loads(text)
@@ -36,9 +38,14 @@ def read_own_notebook(path: Path) -> Notebook:
         ) from None
     try:
         notebook = nbformat.v4.upgrade(nbformat.v4.to_notebook_json(content))
-        notebook = nbformat.validator.normalize(notebook)[1]
-        nbformat.validate(notebook)
-    except (nbformat.ValidationError, AttributeError, KeyError, TypeError, ValueError):
+        for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+            cell.update(outputs=[], execution_count=None)
+        # Other editors add keys of their own, which do no harm.
+        notebook = nbformat.validator.normalize(notebook, relax_add_props=True)[1]
+        nbformat.validate(notebook, relax_add_props=True)
+    except nbformat.ValidationError as error:
+        raise ValueError(f"{path} is not a Jupyter notebook: {error.message[:200]}") from None
+    except (AssertionError, AttributeError, KeyError, TypeError, ValueError):
         raise ValueError(f"{path} is not a Jupyter notebook: name one that Jupyter saved") from None
     return notebook
 
@@ -59,6 +66,8 @@ def without_run_details(notebook: Notebook) -> Notebook:
     for cell in notebook.cells:
         for key in ("papermill", "execution"):
             cell.metadata.pop(key, None)
+        if INJECTED in tags(cell):
+            cell.source = cell.source.replace("# Parameters", _INJECTED_HEADING, 1)
         if not tags(cell):
             cell.metadata.pop("tags", None)
         if cell.cell_type == "code":
@@ -78,6 +87,8 @@ def for_storing(notebook: Notebook) -> Notebook:
                 del output.metadata["ziolab"]
         if cell.cell_type == "code" and _FOLDED_CODE & set(tags(cell)):
             cell.metadata.setdefault("jupyter", {})["source_hidden"] = True
+        if "hide-output" in tags(cell):
+            cell.metadata.setdefault("jupyter", {})["outputs_hidden"] = True
         if is_solution_heading(cell):
             cell.metadata["jp-MarkdownHeadingCollapsed"] = True
     return stored

@@ -116,18 +116,26 @@ def _as_published(paths: list[Path], out: Path, output_format: Format) -> None:
 
 def _rerun(path: Path, pairs: list[tuple[str, str]], out: Path, output_format: Format) -> None:
     from ziolab.notebook.outputs import rerun_values
-    from ziolab.publishing.choosing import parse_parameters
+    from ziolab.publishing.choosing import is_the_books, leftover_parameters, parse_parameters
     from ziolab.publishing.execution import report_progress
     from ziolab.publishing.reproduction import rerun
 
     parameters = parse_parameters(path, pairs)
+    if leftover := leftover_parameters(path):
+        effect = "is dropped, since you gave -p" if pairs else "overrides the parameters cell"
+        print(
+            f"warning: an earlier rerun left a cell that sets {leftover}, and it {effect}. "
+            "To be rid of it, delete the cell below the parameters cell.",
+            file=sys.stderr,
+        )
     run = rerun(path, parameters, out, report_progress)
     if run.error:
-        remedy = "Try other values" if pairs else "Mend that cell"
+        remedy = "Check that cell and the parameters, which reach only the cells below theirs"
+        remedy = "Try other values" if is_the_books(path) else remedy
         raise ValueError(f"{run.error}\n{remedy}. Nothing in {out} was changed.")
     notebook, page = out / path.name, out / f"{path.stem}.html"
     for doubt in run.failed_assertions:
-        print(f"warning: the text may no longer hold in {doubt}", file=sys.stderr)
+        print(f"warning: {doubt}", file=sys.stderr)
     if run.stale:
         print(
             f"warning: the text may no longer hold, since {len(run.stale)} of its numbers changed. "
