@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
@@ -46,3 +47,8 @@ def test_help_imports_nothing_heavy():
     code = "import sys, ziolab.cli; ziolab.cli.build_app(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pandas", "pydantic", "nbformat", "matplotlib"} & set(modules)
+
+
+def test_binder_gets_a_python_that_the_project_supports():
+    version = (ROOT / ".binder/runtime.txt").read_text().strip().removeprefix("python-")
+    assert version in SpecifierSet(PROJECT["requires-python"])
