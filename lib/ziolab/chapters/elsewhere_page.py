@@ -20,17 +20,20 @@ from ziolab.paths import LogLayout
 
 __all__ = [
     "SIZES_KIB",
+    "blind_figure",
     "ccw_figure",
     "compression_figure",
     "conflicts_figure",
     "cpu_figure",
     "rate_changes",
+    "show_blind_misses",
     "show_curves",
     "show_rows",
     "show_sources",
 ]
 
 SIZES_KIB = (4, 32, 128, 256, 1024, 4096)
+_MACHINES = {"MQZ16": "z15, DS8900F", "MQZ15": "z15, DS8870", "MQZ14": "z14, DS8870"}
 _CONFLICTS = {
     "SG8404-01": "Four stripes, 1.1 pages: gain in log rate",
     "SG8404-02": "Four stripes, 12 pages: gain in log rate",
@@ -90,6 +93,37 @@ def cpu_figure(table: pd.DataFrame) -> Figure:
     plain_log_axis(axes, "x", base=4)
     plain_log_axis(axes, "y")
     return figure
+
+
+def blind_figure(blind: pd.DataFrame) -> Figure:
+    """The blind test's curve for the DS8900F: the measurements, the model and the naive rule."""
+    rows = blind[blind["source"] == "MQZ16"]
+    sizes_kib = rows["message_kib"]
+    figure, axes = new_figure("Message size (KB)", "Log rate, one copy (MB/s)")
+    model_line(axes, sizes_kib, rows["ours"], rows["low"], rows["high"], label="Model")
+    model_line(axes, sizes_kib, rows["naive"], label="Naive rule", series=1)
+    published_points(axes, sizes_kib, rows["published"], label="Published")
+    plain_log_axis(axes, "x", base=4)
+    plain_log_axis(axes, "y")
+    return figure
+
+
+def show_blind_misses(blind: pd.DataFrame) -> None:
+    """Show each rate of the blind test that disagrees, or lies outside its interval."""
+    rows = blind[(blind["verdict"] != "agrees") | ~blind["inside"]]
+    archives = np.where(rows["compression_percent"] > 0, ", archives compressed", "")
+    sizes = (rows["message_kib"] / 1024).map(", {:g} MB".format)
+    columns = {
+        "Test": rows["source"].map(_MACHINES) + sizes + archives,
+        "Error": rows["error"],
+        "Verdict": rows["verdict"],
+        "Published": rows["published"],
+        "Ours": rows["ours"],
+        "90% interval": rows["low"].map("{:.0f} to ".format) + rows["high"].map("{:.0f}".format),
+        "Naive rule": rows["naive"],
+    }
+    caption = "The blind test's rates, in MB/s, that disagree or lie outside their intervals"
+    show_table(pd.DataFrame(columns).reset_index(drop=True), caption, formats={"Error": "+.0%"})
 
 
 def conflicts_figure(table: pd.DataFrame) -> Figure:

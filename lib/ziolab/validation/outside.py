@@ -59,7 +59,7 @@ def _error_group(run: str) -> str:
     return run.rsplit(" ", 1)[0] if run.startswith("write:") else run.split(":")[0]
 
 
-def _claim(row: Row) -> Claim:
+def claim_of(row: Row) -> Claim:
     relation, charted = _RELATIONS[row["bound"]], row["read_from"] == "chart pixels"
     if relation == "range" and row["value"]:
         relation = "max"  # the value is the top of a range over conditions
@@ -85,13 +85,15 @@ def _comparable(
     row: Row, rows: Mapping[str, Row], samples: Mapping[str, Samples]
 ) -> tuple[Claim, Samples]:
     """The published figure and ours, after the step that the row's `compare` asks for."""
-    claim, ours = _claim(row), samples[row["id"]]
+    claim, ours = claim_of(row), samples[row["id"]]
     if row["compare"].startswith("less "):
         other = row["compare"].removeprefix("less ")
-        return replace(claim, value=claim.value - _claim(rows[other]).value), ours - samples[other]
+        return replace(claim, value=claim.value - claim_of(rows[other]).value), ours - samples[
+            other
+        ]
     if row["compare"] == "shape":
         curve = [key for key, each in rows.items() if each["curve"] == row["curve"]]
-        log_gaps = [np.log(_claim(rows[key]).value / samples[key][0]) for key in curve]
+        log_gaps = [np.log(claim_of(rows[key]).value / samples[key][0]) for key in curve]
         return claim, ours * np.exp(np.mean(log_gaps))
     return claim, ours
 
@@ -100,7 +102,7 @@ def score(samples: Mapping[str, Samples]) -> pd.DataFrame:
     """One row for each published figure. `error` is in points for a change, and otherwise in %."""
     rows, lines = check_rows(), []
     for key, row in rows.items():
-        claim = _claim(row)
+        claim = claim_of(row)
         judged: dict[str, float | str] = {"verdict": ""}
         if row["basis"] != "untestable":
             claim, ours = _comparable(row, rows, samples)
