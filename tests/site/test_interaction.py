@@ -164,5 +164,7 @@ def test_the_pdf_has_every_page_and_its_pictures(site):
         is_notebook = path.suffix == ".ipynb"
         source = read_notebook(path).cells[0].source if is_notebook else path.read_text("utf-8")
         assert letters(re.search("^# (.*)", source, re.MULTILINE)[1]) in text, path.name
+    cover = subprocess.check_output(["pdftotext", "-l", "1", pdf, "-"], text=True)
+    assert cover.count("Glossary") == 1
     pictures = subprocess.check_output(["pdfimages", "-list", pdf], text=True).count(" image ")
     assert pictures >= len(list(site.glob("_images/*.png")))

@@ -62,7 +62,7 @@ def _for_paper(html: str) -> str:
     chapters = [
         (marker["id"], heading.get_text().rstrip("#"))
         for marker in page.select("span[id^=document-]")
-        if (heading := marker.find_next("h2"))
+        if (heading := marker.find_next(["h2", "h3"]))  # A lab is one level down.
     ]
     cover = TEMPLATES.get_template("cover.html").render(chapters=chapters)
     page.select("article")[0].insert(0, BeautifulSoup(cover, "html.parser"))
