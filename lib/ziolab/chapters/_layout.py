@@ -85,16 +85,17 @@ def counted(number: float, noun: str) -> str:
     return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
 
 
-def moves(change_percent: float, up: str, down: str) -> str:
+def moves(change_percent: float) -> str:
     """A change in words that follow its sign.
 
-    >>> moves(-12.3, "rises", "falls"), moves(0.01, "rises", "falls")
+    >>> moves(-12.3), moves(0.01)
     ('falls by 12%', 'hardly changes')
     """
     size = abs(change_percent)
     if size < 0.05:
         return "hardly changes"
-    return f"{up if change_percent > 0 else down} by {size:,.{1 if size < 9.95 else 0}f}%"
+    verb = "rises" if change_percent > 0 else "falls"
+    return f"{verb} by {size:,.{1 if size < 9.95 else 0}f}%"
 
 
 def doubt_of_sign(change: Estimate) -> str:

@@ -52,9 +52,9 @@ class ArchiveCase:
         ccw, compression = self._changes[0][0][_AT_4_KB], self._changes[1][0][_AT_1_MB]
         say(
             f"With {counted(self.stripes, 'stripe')} and zHPF turned off, the log rate for 4 KB "
-            f"messages {moves(ccw, 'rises', 'falls')}. If the archives then shrink by "
+            f"messages {moves(ccw)}. If the archives then shrink by "
             f"{self.compression_percent:g}%, the rate for 1 MB messages "
-            f"{moves(compression, 'rises', 'falls')}. The model understated IBM's own gains from "
+            f"{moves(compression)}. The model understated IBM's own gains from "
             "compression, so it may understate yours."
         )
         quote_own(".0f", ccw_loss=-ccw, our_gain=compression)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ def rate_changes(fit: Fit, layouts: Mapping[str, LogLayout]) -> list[Band]:
     rates = propagate(log_rates, few_draws, curve_of=lambda key: key.split(":")[0])
     return [
         band(100 * (rates[f"{after}:{kib}"] / rates[f"{before}:{kib}"] - 1) for kib in SIZES_KIB)
-        for before, after in zip(layouts, list(layouts)[1:], strict=False)
+        for before, after in pairwise(layouts)
     ]
 
 

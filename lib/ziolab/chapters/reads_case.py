@@ -197,7 +197,7 @@ class InsertsCase:
         gain = _gain_percent(before, after)
         say(
             f"With {counted(self.threads, 'thread')}, and {self.sync_percent:g}% of the log "
-            f"writes on zHyperLink, the rate of inserts {moves(gain, 'rises', 'falls')}. On zHPF "
+            f"writes on zHyperLink, the rate of inserts {moves(gain)}. On zHPF "
             f"each latch is {before.latch_busy_share:.0%} busy. The result depends heavily on how "
             "often index pages split, which we had to guess.",
             _FALLING_BACK if self.sync_percent < 100 else "",

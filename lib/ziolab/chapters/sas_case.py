@@ -261,7 +261,7 @@ class JobCase:
 
     def _outcome(self, option: tuple[str, int]) -> str:
         elapsed_s = self._elapsed[option].value
-        change = moves(100 * (elapsed_s / self.job.elapsed_s - 1), "rises", "falls")
+        change = moves(100 * (elapsed_s / self.job.elapsed_s - 1))
         return f"{change}, to {elapsed_s:,.1f} s"
 
     def _show_options(self) -> None:

@@ -81,7 +81,7 @@ class SpinCase:
     def explain(self) -> None:
         """Say what zHyperLink would save in this case, and how many zIIPs it would need."""
         threads, rows, ziips = self.threads, self.rows_per_commit, self.ziips
-        cut, spin = self._cut(threads, rows), self._matching_spin
+        cut, spin = self._cuts[threads, rows], self._matching_spin
         central_spin = db2.run(self.fit.values, ZHYPERLINK, threads, rows).spin_engines
         busy = ziips * self.ziip_busy_percent / 100
         today, after = erlang_c(ziips, busy), erlang_c(ziips, busy + spin)
@@ -91,7 +91,7 @@ class SpinCase:
             queueing = "and with the spin there would be more work than they could do"
         say(
             f"With {counted(threads, 'thread')} and {counted(rows, 'row')} in a commit, the wait "
-            f"for the log {moves(-cut.value, 'rises', 'falls')} at our central "
+            f"for the log {moves(-cut.value)} at our central "
             f"guesses.{doubt_of_sign(cut)} The log writer spins for {central_spin:.2f} of an "
             "engine.",
             f"The draws that match both of IBM's figures give a spin of {spin:.2f} of an engine "
@@ -157,9 +157,6 @@ class SpinCase:
         key = f"{_STUDY}.result.log-wait-reduction"
         return {load: Estimate.of(study.predict(self.fit, {}, *load)[key]) for load in loads}
 
-    def _cut(self, threads: int, rows: int) -> Estimate:
-        return self._cuts[threads, rows]
-
     def _column(self, threads: int, rows: int) -> dict[str, str]:
         before, after = (db2.run(self.fit.values, log, threads, rows) for log in (ZHPF, ZHYPERLINK))
         return {
@@ -168,5 +165,5 @@ class SpinCase:
             "Engines spinning": f"{after.spin_engines:.2f}",
             "Log wait with zHPF (µs)": f"{before.log_wait_us:,.0f}",
             "Log wait with zHyperLink (µs)": f"{after.log_wait_us:,.0f}",
-            "Cut in log wait (%)": with_range(self._cut(threads, rows), ".0f"),
+            "Cut in log wait (%)": with_range(self._cuts[threads, rows], ".0f"),
         }

@@ -74,12 +74,12 @@ class StripingCase:
         say(
             f"With {self.stripes} stripes and {counted(self.pages_per_commit, 'page')} in a "
             "commit, the time of a commit to quiet disks "
-            f"{moves(self._change.value, 'rises', 'falls')}.{doubt_of_sign(self._change)} "
+            f"{moves(self._change.value)}.{doubt_of_sign(self._change)} "
             f"{pays}{untested * (self.stripes != db2.STRIPES)}",
             f"Now let other work delay each write by {self.contention_us:,.0f} µs on average. If "
             "all the stripes wait together, the time of a write "
-            f"{moves(common, 'rises', 'falls')}. If each waits separately, it "
-            f"{moves(separate, 'rises', 'falls')}.",
+            f"{moves(common)}. If each waits separately, it "
+            f"{moves(separate)}.",
         )
         quote_own("+.0f", own_quiet=self._change.value, own_busy=separate)
         quote_own("d", stripes=self.stripes, break_even=even)

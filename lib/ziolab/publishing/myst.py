@@ -15,28 +15,28 @@ _ADMONITION = re.compile(r"(?ms)^```\{admonition\} ([^\n]*)\n(?::class:[^\n]*\n)
 _TARGET = re.compile(r"(?m)^\(([\w-]+)\)=\n")
 
 
-def without_myst(notebook: Notebook, book_folder: str = "../book/") -> Notebook:
+def without_myst(notebook: Notebook) -> Notebook:
     """A copy in today's markup, with its numbers still to be filled in."""
     plain = copy.deepcopy(notebook)
     plain.cells = [new for cell in plain.cells for new in _with_caption(cell)]
     prose = [cell for cell in plain.cells if cell.cell_type == "markdown"]
     targets = [name for cell in prose for name in _TARGET.findall(cell.source)]
+    names = entry_names()
     for cell in prose:
         text = _ADMONITION.sub(r"### \1\n\n\2", cell.source)
         text = _TARGET.sub(r'<a id="\1"></a>\n\n', text)
         for name in targets:
             text = text.replace(f"]({name})", f"](#{name})")
-        cell.source = plain_roles(text, book_folder)
+        cell.source = plain_roles(text, names)
     return plain
 
 
-def plain_roles(text: str, book_folder: str) -> str:
-    """`text` with each role as a span or a link.
+def plain_roles(text: str, names: dict[str, str]) -> str:
+    """`text` with each role as a span or a link. `names` holds the entries by their anchors.
 
-    >>> plain_roles("A {term}`spinning <spin>` writer", "../book/")
+    >>> plain_roles("A {term}`spinning <spin>` writer", entry_names())
     'A [spinning](../book/glossary.md#term-spin) writer'
     """
-    names = entry_names()
     terms = {name.lower(): anchor for anchor, name in names.items()}
 
     def plain(found: re.Match[str]) -> str:
@@ -46,8 +46,8 @@ def plain_roles(text: str, book_folder: str) -> str:
         source = names.get(f"source-{target}", target)
         return {
             "glue:text": value_span(target),
-            "term": f"[{words}]({book_folder}glossary.md#{terms.get(term, '')})",
-            "cite": f"[[{source}]({book_folder}bibliography.md#source-{target})]",
+            "term": f"[{words}](../book/glossary.md#{terms.get(term, '')})",
+            "cite": f"[[{source}](../book/bibliography.md#source-{target})]",
             "numref": f"[Figure](#{target})",
             "download": f"[{words}]({target})",
         }[found["role"]]

@@ -25,7 +25,7 @@ def score_blind_test() -> pd.DataFrame:
     claims = [claim_of(rows[key]) for key in table.index]
     table["source"] = [claim.source for claim in claims]
     table["published"] = [claim.value for claim in claims]
-    table["naive"] = table["message_kib"].map(_naive_rate)
+    table["naive"] = _naive_rates(table["message_kib"].to_numpy())
     table["verdict"] = [
         judge(claim, "value", np.array([ours]), assumed=False).verdict
         for claim, ours in zip(claims, table["ours"], strict=True)
@@ -37,7 +37,7 @@ def score_blind_test() -> pd.DataFrame:
     )
 
 
-def _naive_rate(message_kib: float) -> float:
+def _naive_rates(message_kib: np.ndarray) -> np.ndarray:
     """The MQ report's chart for two logs, less the SAS paper's headline gain from zHPF.
 
     The model learnt from both publications, so a fair rival gets both too.
@@ -46,4 +46,4 @@ def _naive_rate(message_kib: float) -> float:
     rates = [paper[key] for key in curve_ids("dual-log-rate", "baseline")]
     with_zhpf = np.exp(np.interp(np.log(message_kib), np.log(MESSAGE_SIZES_KIB), np.log(rates)))
     cut_percent = published("sas-zhpf")["sas-zhpf.table4.overall-reduction"]
-    return float(with_zhpf) * (1 - cut_percent / 100)
+    return np.asarray(with_zhpf * (1 - cut_percent / 100))
