@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.stats import qmc
 
 Origin = Literal["specified", "stated", "assumed", "fitted"]
 #: Numbers by name, such as the values of a model's parameters.
@@ -56,6 +55,8 @@ def sample_assumptions(
     uncertain = [parameter for parameter in parameters if parameter.is_uncertain]
     if not uncertain:
         return [{} for _ in range(count)]
+    from scipy.stats import qmc  # It is slow to import, and a plan does not need it.
+
     points = qmc.LatinHypercube(len(uncertain), rng=seed).random(count)
     return [
         {

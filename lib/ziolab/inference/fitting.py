@@ -6,7 +6,6 @@ from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import least_squares
 
 from ziolab.inference.assumptions import Parameter, Values, central_values, sample_assumptions
 
@@ -68,6 +67,8 @@ def refine(
 
     def residuals(point: NDArray[np.float64]) -> NDArray[np.float64]:
         return log_residuals(model, merged(point), observed)
+
+    from scipy.optimize import least_squares  # It is slow to import, and a plan fits nothing.
 
     span = (high - low) / usual
     result = least_squares(

@@ -1,12 +1,17 @@
 """Find which assumptions affect an answer most, and which parameters the data fix poorly."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from ziolab.inference.assumptions import Parameter, Values
 from ziolab.inference.fitting import Fit
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LOOSE_HALF_WIDTH = 0.25
 
@@ -16,6 +21,8 @@ def assumption_swings(answer: Callable[[Values], float], fit: Fit) -> pd.DataFra
 
     Each row gives the answer with one assumption at each end of its range, and the model refitted.
     """
+    import pandas as pd  # It is slow to import, and a plan does not need it.
+
     rows = [(name, answer(low), answer(high)) for name, (low, high) in fit.extremes.items()]
     table = pd.DataFrame(rows, columns=["assumption", "at_low", "at_high"])
     table["swing"] = (table["at_high"] - table["at_low"]).abs()
@@ -27,6 +34,8 @@ def parameter_table(parameters: Sequence[Parameter], fit: Fit) -> pd.DataFrame:
 
     The column `loose` marks a fitted parameter whose range is wider than ±25%.
     """
+    import pandas as pd
+
     rows = []
     for p in parameters:
         value = fit.values[p.name]

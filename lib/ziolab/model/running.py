@@ -53,4 +53,5 @@ def run_log(
 
 
 def _hashable(sizes: Any) -> Any:
+    sizes = sizes.tolist() if hasattr(sizes, "tolist") else sizes  # A NumPy array or number.
     return tuple(map(_hashable, sizes)) if isinstance(sizes, Sequence) else sizes

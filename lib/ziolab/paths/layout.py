@@ -22,6 +22,7 @@ class LogLayout:
     says how the host reaches the storage. `mirror` says how each write reaches a second site,
     `distance_km` away. Only synchronous mirrors are modelled, because a write does not wait for any
     other kind. `archives` is the number of archive copies that are later made of the log.
+    `host_distance_km` is the length of the fibre from the host to the primary storage.
 
     `sync_share` is the fraction of zHyperLink writes that succeed; the others fall back to zHPF.
     With `parallel_copies=False` the second copy is written after the first, as zHyperLink did
@@ -37,6 +38,7 @@ class LogLayout:
     sync_share: float = 1.0
     archives: int = 0
     archive_compression_percent: float = 0.0
+    host_distance_km: float = 0.0
 
     def __post_init__(self) -> None:
         for name, choices in (("protocol", get_args(Protocol)), ("mirror", get_args(MirrorMode))):
@@ -74,6 +76,12 @@ def _required(part: _Part | None, name: str) -> _Part:
 
 def log_write(layout: LogLayout, storage: Storage) -> Path:
     """Build the path of one log write, which ends when every copy and mirror holds the data."""
+    return requests.from_a_distant_host(
+        _write_beside_storage(layout, storage), layout.host_distance_km
+    )
+
+
+def _write_beside_storage(layout: LogLayout, storage: Storage) -> Path:
     ccw_extra = _required(storage.ccw_extra, "ccw_extra") if layout.protocol == "ccw" else None
     striping = layout.stripes, storage.volume.striped_us, storage.volume.further_stripe_us
     write = requests.striped(requests.volume_write(storage.volume, ccw_extra), *striping)

@@ -1,6 +1,7 @@
 """Build the path of a single I/O, and add striping, copies, mirrors or spinning to a path."""
 
 import math
+from dataclasses import replace
 
 from ziolab.hardware import (
     FIBRE_ROUND_TRIP_US_PER_KM,
@@ -104,6 +105,22 @@ def _fibre(distance_km: float, round_trips: int) -> Stage:
     if not 0 <= distance_km < math.inf:
         raise ValueError(f"distance_km must be finite and not negative, not {distance_km}")
     return Stage("cross the fibre", "fibre", FIBRE_ROUND_TRIP_US_PER_KM * distance_km * round_trips)
+
+
+def from_a_distant_host(write: Path, distance_km: float) -> Path:
+    """Add the fibre between the host and its storage, as the resource "host fibre".
+
+    Formula: the write's time, plus 10 µs for each kilometre.
+    Assumes: a write makes one round trip, and a host that writes to the mirror itself reaches it
+    by way of the primary's site.
+
+    >>> from ziolab.paths import Stage, mean_time_us
+    >>> mean_time_us(from_a_distant_host(Stage("write", "volume", fixed_us=150), 25), 1)
+    400.0
+    """
+    if not distance_km:
+        return write
+    return Series((replace(_fibre(distance_km, 1), resource="host fibre"), write))
 
 
 def metro_mirror(write: Path, link: MirrorLink, distance_km: float = 0.0) -> Path:

@@ -5,6 +5,9 @@ edit made in another. Arrays are indexed with unsigned numbers, which spares a t
 indices at every access.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -19,7 +22,19 @@ _U = np.uint64
 _NOT_THINKING = (1 << 63) - 1  # sorts after the key of any time
 
 
-@njit(cache=True, inline="always")
+def _compiled(**options: Any) -> Callable[[Any], Any]:
+    """Compile a function, and keep the result on disk if there is anywhere to write it."""
+
+    def compile_function(function: Any) -> Any:
+        try:
+            return njit(cache=True, **options)(function)
+        except RuntimeError:  # A read-only installation with no home folder, as in a container.
+            return njit(**options)(function)
+
+    return compile_function
+
+
+@_compiled(inline="always")
 def _mix(state: np.uint64) -> tuple[np.uint64, np.uint64]:
     """The next state and 64 random bits, by Steele, Lea and Flood's SplitMix64."""
     state += _U(0x9E3779B97F4A7C15)
@@ -28,19 +43,19 @@ def _mix(state: np.uint64) -> tuple[np.uint64, np.uint64]:
     return state, bits ^ (bits >> _U(31))
 
 
-@njit(cache=True, inline="always")
+@_compiled(inline="always")
 def _below(bits: np.uint64, count: int) -> np.uint64:
     """An index below `count`, from the upper 32 bits."""
     return ((bits >> _U(32)) * _U(count)) >> _U(32)
 
 
-@njit(cache=True, inline="always")
+@_compiled(inline="always")
 def _key(time_bits: int, thread: int) -> int:
     """A time's bits, which sort as the time does, with the thread in place of the last few."""
     return (time_bits & ~_MASK) | thread
 
 
-@njit(cache=True, inline="always")
+@_compiled(inline="always")
 def _enter(tree: Integers, thread: int, key: int) -> None:
     """Set one leaf of a tournament tree, and replay its matches up to the root at index 1.
 
@@ -54,7 +69,7 @@ def _enter(tree: Integers, thread: int, key: int) -> None:
         tree[node] = key
 
 
-@njit(cache=True, error_model="numpy")
+@_compiled(error_model="numpy")
 def run_writer(
     is_open: bool,
     thinks_us: Floats,

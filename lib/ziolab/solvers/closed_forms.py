@@ -20,9 +20,8 @@ def lone_commit_wait_us(writer: LogWriter, pages: float) -> float:
     if not 0 < pages < math.inf:
         raise ValueError(f"a commit logs a finite number of pages above 0, not {pages}")
     full_writes, rest = divmod(max(pages, 1), writer.max_pages)
-    full_us = writer.overhead_us + mean_time_us(writer.path, writer.max_pages)
-    rest_us = writer.overhead_us * min(rest, 1) + mean_time_us(writer.path, rest)
-    return full_writes * full_us + rest_us
+    rest_us = writer.overhead_us * min(rest, 1) + mean_time_us(writer.path, rest) if rest else 0.0
+    return full_writes * writer.full_write_us + rest_us
 
 
 def ceiling_commits_per_s(writer: LogWriter, commit_bytes: float) -> float:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import brentq
 
 from ziolab.solvers.chain import solve_chain
 from ziolab.solvers.log_writer import ClosedLoad, LogResult, LogWriter
@@ -69,6 +68,8 @@ def solve_latch(
     slowest_force_us = load.threads * float(writer.busy_quantiles_us.max())
     longest_us = think_us + load.threads * (work_under_latch_us + slowest_force_us)
     shortest_us = max(think_us, 1e-3) / forces
+    from scipy.optimize import brentq  # It is slow to import, and the planner never comes here.
+
     root = brentq(mismatch, np.log(shortest_us / 2), np.log(2 * longest_us), xtol=1e-6)
     log, threads = both(root)
     hold_us = work_under_latch_us + log.commit_wait_us

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ziolab.hardware import PAGES_PER_MB
-from ziolab.paths import Demand, Path, mixed_demands, time_quantiles_us
+from ziolab.paths import Demand, Path, mean_time_us, mixed_demands, time_quantiles_us
 from ziolab.paths.reduce import time_table_us
 
 MAX_THREADS = 10_000
@@ -48,6 +49,11 @@ class LogWriter:
             raise ValueError("need buffer_pages >= max_pages and ceiling_pages_per_s > 0")
         if not 0 <= self.cache_queueing < math.inf:
             raise ValueError("cache_queueing must be finite and not negative")
+
+    @cached_property
+    def full_write_us(self) -> float:
+        """The mean time for which a write of `max_pages` occupies the writer."""
+        return self.overhead_us + mean_time_us(self.path, self.max_pages)
 
     @cached_property
     def busy_quantiles_us(self) -> NDArray[np.float64]:
@@ -123,7 +129,7 @@ class ClosedLoad:
 
 def _turns(values: float | Sequence[float | Sequence[float]], count: int) -> NDArray[np.float64]:
     """A row for each thread, and a column for each turn. A lone value fills its whole row."""
-    listed = list(values) if isinstance(values, Sequence) else [values]
+    listed = [_as_list(v) for v in _as_list(values)] if _is_several(values) else [values]
     if not 1 <= len(listed) <= count:
         raise ValueError(f"give one value, or one for each of the {count} threads at most")
     turns, *others = {len(v) for v in listed if isinstance(v, Sequence)} or {2}
@@ -131,6 +137,15 @@ def _turns(values: float | Sequence[float | Sequence[float]], count: int) -> NDA
         raise ValueError("each thread takes one value, or the same number of two or more in turn")
     rows = np.array([v if isinstance(v, Sequence) else [v] * turns for v in listed], dtype=float)
     return rows[np.minimum(np.arange(count), len(rows) - 1)]
+
+
+def _as_list(values: Any) -> Any:
+    """Turn a NumPy array or a pandas column into a list, and leave anything else as it is."""
+    return values.tolist() if hasattr(values, "tolist") else values
+
+
+def _is_several(values: Any) -> bool:
+    return isinstance(_as_list(values), Sequence)
 
 
 def _check_sizes(sizes_bytes: NDArray[np.float64], jitter_bytes: float) -> None:

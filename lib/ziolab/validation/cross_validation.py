@@ -3,6 +3,7 @@
 `make refit` makes the predictions and stores them.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import permutations
 from pathlib import Path
@@ -92,6 +93,16 @@ def left_out_score(rows: pd.DataFrame) -> LeftOutScore:
         coverage_percent=float(100 * curves["inside"].mean()),
         half_width_percent=float(levels["half_width"].median()),
     )
+
+
+def level_log_error(rows: pd.DataFrame) -> float:
+    """Return the root mean square of ln(ours / published) for levels, counting each curve once.
+
+    The planner widens its ranges by this much when it is asked about a change of machine.
+    """
+    levels = rows[rows["kind"] == "level"]
+    squares = (levels["ours"] / levels["published"]).map(math.log) ** 2
+    return math.sqrt(squares.groupby([levels["source"], levels["curve"]]).mean().mean())
 
 
 def one_measurement_given(rows: pd.DataFrame) -> pd.DataFrame:

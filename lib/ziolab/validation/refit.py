@@ -13,7 +13,7 @@ from ziolab.inference import Fit, Samples
 from ziolab.model import load_parameters, part_names
 from ziolab.model.parameter_sets import JOINT_FIT
 from ziolab.validation import mq_side_fits, outside
-from ziolab.validation.cross_validation import LeftOut, table_path
+from ziolab.validation.cross_validation import LeftOut, level_log_error, load_left_out, table_path
 from ziolab.validation.leaving_out import predict_sources, scored_rows
 
 Sources = frozenset[str]
@@ -61,7 +61,9 @@ def main() -> None:
     store_fit(BORROWED_FIT, without[ARTICLES], hashes[BORROWED_FIT], filter(is_borrowed, keys))
     mq_side_fits.store({name: job.result() for name, job in side.items()})
     _store_scores(without)
-    store_notes(SCORES, {"inputs_hash": hashes[SCORES]})
+    store_notes(
+        SCORES, {"inputs_hash": hashes[SCORES], "level_log_error": level_log_error(load_left_out())}
+    )
     print("Stored. Run `make refresh` to record the new predictions.", file=sys.stderr)
 
 
