@@ -15,6 +15,9 @@ STATISTICS_HEADING = re.compile(r"LOG ACTIVITY QUANTITY /(SECOND|MINUTE)")
 ACCOUNTING_HEADING = re.compile(r"CLASS 3 SUSP|APPL ?\(CL\.1\)")
 
 _SUBSYSTEM = re.compile(r"SUBSYSTEM ?: ?(\S+)")
+_MEMBER = re.compile(r"(?<![\w-])MEMBER ?: ?(?!N/[ACP]\b)([\w#@$]+)(?![\w#@$]| ?:)")
+_TOTAL = re.compile(r"\*\*\* (GRAND |GROUP |SUB-?)?TOTAL \*\*\*")
+_START = re.compile(r"INTERVAL START ?: ?([\d/.-]+ \d\d?:\d\d(?::\d\d)?)")
 _LOG_COUNTS = {
     "writes_all_copies": r"LOG WRITE I/O REQ ?\((?:LOG|COPY) ?1&2\)",
     "pages_all_copies": r"LOG CI WRITTEN ?\((?:LOG|COPY) ?1&2\)",
@@ -32,25 +35,55 @@ _ACCOUNTING_FIELDS = (
     *(f"{wait}_{part}" for wait in _WAITS for part in ("wait_s", "events", "s_per_event")),
 )
 
+_Block = tuple[Line, dict[str, Any]]
+
 
 def read_statistics(lines: list[Line], notes: Notes) -> list[Record]:
-    found: list[tuple[Line, dict[str, Any]]] = []
+    found: list[_Block] = []
     above: dict[str, Any] = {}  # The page heading and highlights come before the block.
     unit_s = 1
     for line in lines:
-        if subsystem := _SUBSYSTEM.search(line.text):
-            above["subsystem"] = subsystem[1]
+        _read_names(line, above)
+        if start := _START.search(line.text):
+            above["start"] = start[1]
         if tokens := line.after("INTERVAL ELAPSED"):
             above["interval_s"] = line.seconds(tokens[0], "INTERVAL ELAPSED")
         if tokens := line.after("TOTAL COMMITS"):
             above["commits"] = line.value(tokens[0], "TOTAL COMMITS")
         if heading := STATISTICS_HEADING.search(line.text):
             found.append((line, {**above, "rates": []}))
-            above = {"subsystem": above.get("subsystem")}
+            above = _still_in_force(above)
             unit_s = 60 if heading[1] == "MINUTE" else 1
         elif found and "LOG" in line.text:
             _read_log_row(line, found[-1][1], unit_s)
-    return [record for line, block in found if (record := _log_record(line, block, notes))]
+    blocks = _without_totals(found, "statistics", notes)
+    return [record for line, block in blocks if (record := _log_record(line, block, notes))]
+
+
+def _read_names(line: Line, above: dict[str, Any]) -> None:
+    """Note whose figures the next block holds. Each member of a data sharing group has a log."""
+    if subsystem := _SUBSYSTEM.search(line.text):
+        if subsystem[1] != above.get("subsystem") and above.pop("is_inherited", False):
+            above["member"] = None
+        above["subsystem"] = subsystem[1]
+    if member := _MEMBER.search(line.text):
+        above |= {"member": member[1], "is_inherited": False}
+    if _TOTAL.search(line.text):
+        above["is_total"] = True
+
+
+def _still_in_force(above: dict[str, Any]) -> dict[str, Any]:
+    """A page's heading names every block on the page."""
+    return {name: above.get(name) for name in ("subsystem", "member")} | {"is_inherited": True}
+
+
+def _without_totals(found: list[_Block], kind: str, notes: Notes) -> list[_Block]:
+    """Leave out the totals of other blocks. A report that holds only totals keeps them."""
+    details = [(line, block) for line, block in found if not block.get("is_total")]
+    for line, block in found if details else ():
+        if block.get("is_total"):
+            notes.skip(line.number, f"a total of other {kind} blocks")
+    return details or found
 
 
 def _read_log_row(line: Line, block: dict[str, Any], unit_s: int) -> None:
@@ -88,25 +121,24 @@ def _log_record(heading: Line, block: dict[str, Any], notes: Notes) -> Record | 
         **counts,
         "pages_per_write": pages_per_write,
         "log_mb_per_s": block.get("log_mb_per_s"),
+        "member": block.get("member"),
+        "start": block.get("start"),
     }
 
 
 def read_accounting(lines: list[Line], notes: Notes) -> list[Record]:
-    found: list[tuple[Line, dict[str, Any]]] = []
+    found: list[_Block] = []
     above: dict[str, Any] = {}
     block: dict[str, Any] | None = None
     for line in lines:
-        if subsystem := _SUBSYSTEM.search(line.text):
-            above["subsystem"] = subsystem[1]
-        if re.search(r"\*\*\* (GRAND |SUB-?)?TOTAL \*\*\*", line.text):
-            above["is_total"] = True
-        elif plan := re.search(r"PLANNAME ?: ?(\S+)", line.text):
+        _read_names(line, above)
+        if plan := re.search(r"PLANNAME ?: ?(\S+)", line.text):
             above["plan"] = plan[1]
         if parts := {part[:4] for part in ACCOUNTING_HEADING.findall(line.text)}:
             if block is None or parts & block["parts"]:
                 block = {**above, "parts": set()}
                 found.append((line, block))
-                above = {"subsystem": above.get("subsystem")}
+                above = _still_in_force(above)
             block["parts"] |= parts
             if "CLAS" in parts:
                 block["has_time_per_event"] = "TIME/EVENT" in line.text
@@ -115,12 +147,9 @@ def read_accounting(lines: list[Line], notes: Notes) -> list[Record]:
             block = None
         elif block is not None:
             _read_accounting_row(line, block)
-    has_detail = any(not block.get("is_total") for _, block in found)
     records = []
-    for line, block in found:
-        if block.get("is_total") and has_detail:
-            notes.skip(line.number, "a total of other accounting blocks")
-        elif "log_write_wait_s" not in block:
+    for line, block in _without_totals(found, "accounting", notes):
+        if "log_write_wait_s" not in block:
             notes.skip(line.number, "an accounting block with no LOG WRITE I/O row")
         else:
             records.append(_accounting_record(line, block, notes))
@@ -155,7 +184,10 @@ def _accounting_record(heading: Line, block: dict[str, Any], notes: Notes) -> Re
     if wait_s and elapsed_s is not None and wait_s > elapsed_s:
         notes.warn(heading.number, "the log waits exceed the elapsed time, which is implausible")
     commits_each = ratio(block.get("commits"), record["occurrences"])
+    waits = total(block["log_write_events"], block.get("update_commit_events", 0))
     return record | {
         "commit_wait_us": ratio(wait_s, commits_each, 1e6),
         "transaction_ms": ratio(elapsed_s, commits_each, 1e3),
+        "member": block.get("member"),
+        "waits_per_commit": ratio(waits, commits_each),
     }

@@ -138,6 +138,8 @@ def _record(row: Row, c: Counters) -> Record:
         "new_logs_with_zhyperwrite": c["newlogszhwenabled"],
         "zhyperlink_requests": sync_requests,
         "zhyperlink_sync_percent": ratio(sync_writes, sync_requests, 100),
+        "log_waits": c["logrequestsuspends"],
+        "new_logs_zhyperwrite_capable": c["newlogszhwcapable"],
     }
 
 

@@ -21,6 +21,7 @@ LABELS = ("lpar", "qmgr", "intervalstartdate", "intervalstarttime")
 COUNTERS = (
     *("intervalduration", "unavailablebuffercount", "activelogci", "logwrites", "logci"),
     *("writeridletime", "copy1newlogs", "newlogszhwenabled"),
+    *("logrequestsuspends", "newlogszhwcapable"),
     *("zhlsingleciwriterequests", "zhlmulticiwriterequests"),
     *("zhlsingleciwritessuccess", "zhlmulticiwritessuccess", "ioci11", "ioci12"),
     *(f"iocount{kind}" for kind in WRITE_TYPES),
@@ -74,8 +75,8 @@ def _implied_header(cells: list[str]) -> list[str] | None:
         return None
     names = ["", "", "LPAR", "QMgr", *[""] * (1 if _DATE.search(cells[5]) else 2)]
     names += ["Interval_Start_Date", "Interval_Start_Time", "Interval_Duration", *[""] * 3]
-    names += ["Unavailable_Buffer_Count", *[""] * 5, "Active_Log_CI", *[""] * 9]
-    names += ["Log_Writes", "Log_CI", "", "", "Log_Write_Buffer_Paged"]
+    names += ["Unavailable_Buffer_Count", *[""] * 5, "Active_Log_CI", *[""] * 8]
+    names += ["Log_Request_Suspends", "Log_Writes", "Log_CI", "", "", "Log_Write_Buffer_Paged"]
     names += [*[""] * 7, "Decomp_Compressed_Bytes"]
     units = ["S", "US"] if _is_integer(cells[len(names) + 5]) else ["US"]
     for kind in WRITE_TYPES:
@@ -86,8 +87,8 @@ def _implied_header(cells: list[str]) -> list[str] | None:
         if len(cells) <= len(names) or _is_integer(cells[len(names)]):
             return None
         names += [""] * (6 + len(units))
-    names += ["Writer_Idle_Time", "", "IO_Time_Sum_Squares_2", "Copy1_New_Logs", "", ""]
-    names += ["New_Logs_ZHW_Enabled", "", "ZHL_Single_CI_Write_Requests"]
+    names += ["Writer_Idle_Time", "", "IO_Time_Sum_Squares_2", "Copy1_New_Logs", ""]
+    names += ["New_Logs_ZHW_Capable", "New_Logs_ZHW_Enabled", "", "ZHL_Single_CI_Write_Requests"]
     names += ["ZHL_Multi_CI_Write_Requests", "", "ZHL_Single_CI_Writes_Success"]
     return [*names, "ZHL_Multi_CI_Writes_Success", *[""] * 16, "New_Logs_ZHL_Enabled"]
 

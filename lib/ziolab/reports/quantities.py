@@ -11,6 +11,7 @@ from ziolab.reports.report import PAGE_BYTES, PAGE_MB, Record
 Figure = tuple[str, Any, str]
 Records = Sequence[Record]
 WARNING = "warning"
+SETUP_CHANGE = "setup change"  # Its sentence says why the intervals should not be averaged.
 
 
 def _pooled(records: Records, top: str, bottom: str, scale: float = 1) -> float | None:
@@ -18,12 +19,12 @@ def _pooled(records: Records, top: str, bottom: str, scale: float = 1) -> float 
 
     Records whose divisor is zero are left out.
     """
-    rows = [record for record in records if record[top] is not None and record[bottom]]
+    rows = [record for record in records if record.get(top) is not None and record[bottom]]
     return ratio(sum(row[top] for row in rows), sum(row[bottom] for row in rows), scale)
 
 
 def _mean(records: Records, name: str, weight: Callable[[Record], float | None]) -> float | None:
-    pairs = [(r[name], weight(r) or 0) for r in records if isinstance(r[name], int | float)]
+    pairs = [(r[name], weight(r) or 0) for r in records if isinstance(r.get(name), int | float)]
     return ratio(sum(value * w for value, w in pairs), sum(w for _, w in pairs))
 
 
@@ -32,22 +33,27 @@ def mq_log(records: Records) -> Iterator[Figure]:
     copies = {record["copies"] for record in records} - {None}
     yield "copies", max(copies, default=None), "Log copies that took writes"
     if len(copies) > 1:
-        yield WARNING, None, "some intervals have one log copy and some two"
+        yield SETUP_CHANGE, None, "some intervals have one log copy and some two"
     write_us = _mean(records, "write_time_us", lambda record: record["writes_per_copy"])
     yield "write_time_us", write_us, "Copy 1's total I/O time over its writes"
     pages = _pooled(records, "pages_all_copies", "writes_all_copies")
     yield "pages_per_write", pages, "Log_CI over Log_Writes; both cover all copies"
     rate = _pooled(records, "writes_per_copy", "interval_s")
     yield "writes_per_s", rate, "Copy 1's writes over the whole time, idle intervals included"
-    written = _pooled(records, "pages_per_copy", "interval_s", PAGE_MB)
+    written = mean_mb_per_s(records)
     yield "log_mb_per_s", written, "Pages written to copy 1, rewrites included, at 256 to the MB"
     new = _pooled(records, "new_pages", "interval_s", PAGE_BYTES)
     yield "new_log_bytes_per_s", new, "Active_Log_CI, which counts each new page once"
     busy = _mean(records, "logger_busy_percent", lambda record: record["interval_s"])
     yield "logger_busy_percent", busy, "The share of the time that is not Writer_Idle_Time"
-    if any(record["new_logs_with_zhyperwrite"] for record in records):
+    waits = _pooled(records, "log_waits", "interval_s") or None  # Some converters print only 0.
+    yield "waits_per_s", waits, "Log_Request_Suspends, the times that a task waited for the log"
+    with_zhyperwrite = set(map(_opened_with_zhyperwrite, records)) - {None}
+    if len(with_zhyperwrite) > 1:
+        yield SETUP_CHANGE, None, "zHyperWrite is on in some intervals and off in others"
+    if True in with_zhyperwrite:
         yield "zhyperwrite_enabled", True, "A new log data set was opened with zHyperWrite"
-    elif any(r["new_logs"] and r["new_logs_with_zhyperwrite"] == 0 for r in records):
+    elif with_zhyperwrite:
         yield "zhyperwrite_enabled", False, "New log data sets were opened, none with zHyperWrite"
     sync = _mean(records, "zhyperlink_sync_percent", lambda record: record["zhyperlink_requests"])
     if sync is not None:
@@ -57,13 +63,45 @@ def mq_log(records: Records) -> Iterator[Figure]:
             sync,
             "zHyperLink writes that succeeded, of those requested",
         )
-    peak = max(record["writes_per_s"] or 0 for record in records)
-    if rate and peak > 2 * rate:
-        advice = "to plan for the peak, keep only its rows"
+    requested = {r["zhyperlink_requests"] for r in records if r["writes_per_copy"]} - {None}
+    if 0 in requested and len(requested) > 1:
+        yield SETUP_CHANGE, None, "zHyperLink is used in some intervals and not in others"
+    peak = busiest(records)
+    yield from _peak_warning(peak, peak["log_mb_per_s"], written)
+
+
+def _opened_with_zhyperwrite(record: Record) -> bool | None:
+    """From MQ 9.3.5, "enabled" is only the setting, so the data set must be capable as well."""
+    enabled, capable = (
+        record["new_logs_with_zhyperwrite"],
+        record.get("new_logs_zhyperwrite_capable"),
+    )
+    if enabled and capable != 0:
+        return True
+    return False if enabled is not None and (enabled or record["new_logs"]) else None
+
+
+def mean_mb_per_s(records: Records) -> float | None:
+    """The mean log rate of one copy, over intervals of MQ's statistics."""
+    return _pooled(records, "pages_per_copy", "interval_s", PAGE_MB)
+
+
+def busiest(records: Records) -> Record:
+    """The interval of MQ's statistics with the highest log rate."""
+    return max(records, key=lambda record: record["log_mb_per_s"] or 0)
+
+
+def _peak_warning(
+    peak: Record, peak_mb_per_s: float | None, mean_mb_per_s: float | None
+) -> Iterator[Figure]:
+    if peak_mb_per_s and mean_mb_per_s and peak_mb_per_s > 2 * mean_mb_per_s:
+        when = f"from {peak['start']}" if peak.get("start") else "in one interval"
         yield (
             WARNING,
             None,
-            f"the busiest interval has {peak / rate:.1f} times the mean load: {advice}",
+            f"the log rate peaks {when}, at {peak_mb_per_s:.4g} MB/s and "
+            f"{peak_mb_per_s / mean_mb_per_s:.1f} times its mean: these figures are the mean, so "
+            "use `ziolab capacity` to plan for the peak",
         )
 
 
@@ -81,6 +119,10 @@ def db2_log_status(records: Records) -> Iterator[Figure]:
     yield "copies", last["copies"], "Active log copies in the last display"
     yield "zhyperwrite_enabled", last["zhyperwrite_enabled"], "Db2 calls it software acceleration"
     yield "zhyperlink_enabled", last["zhyperlink_enabled"], "The setting, not how often it is used"
+    settings = {"copies": "the number of copies", "zhyperwrite_enabled": "zHyperWrite's setting"}
+    for name, words in (settings | {"zhyperlink_enabled": "zHyperLink's setting"}).items():
+        if len({record[name] for record in records} - {None}) > 1:
+            yield SETUP_CHANGE, None, f"{words} differs between the displays"
     timed = sorted(
         (datetime.fromisoformat(record["logged_at"]), int(record["high_written_rba"], 16))
         for record in records
@@ -108,6 +150,11 @@ def db2_log(records: Records, copies: int | None) -> Iterator[Figure]:
     yield "new_log_bytes_per_s", new, "LOG CI CREATED, which counts each new page once"
     commits = _pooled(records, "commits", "interval_s")
     yield "commits_per_s", commits, "All commits over the whole time, read-only ones included"
+    rates = [
+        _pooled([r], "pages_all_copies", "interval_s", PAGE_MB / (copies or 2)) for r in records
+    ]
+    top = max(range(len(records)), key=lambda index: rates[index] or 0)
+    yield from _peak_warning(records[top], rates[top], written)
 
 
 def db2_accounting(records: Records) -> Iterator[Figure]:
@@ -121,6 +168,8 @@ def db2_accounting(records: Records) -> Iterator[Figure]:
         yield "commit_wait_us", wait_us or None, "One LOG WRITE I/O wait, as #COMMITS is missing"
     if not wait_us:
         yield WARNING, None, "the accounting shows no wait for the log, so it gives no commit wait"
+    waits = _mean(records, "waits_per_commit", lambda record: record["commits"])
+    yield "waits_per_commit", waits or None, "The events of those two waits, for each commit"
     elapsed_ms = _mean(records, "transaction_ms", lambda record: record["commits"])
     yield "transaction_ms", elapsed_ms, "Class 1 elapsed time for each commit"
 

@@ -15,6 +15,7 @@ class Summary:
 
     Rates are for one copy of the log. `explanations` says in a sentence how each figure was found.
     `choices` lists the names that `select` accepts, with the busiest first for each kind of report.
+    `setup_changes` says how the log's set-up differs between intervals, which makes a mean useless.
     """
 
     product: str | None = None
@@ -34,6 +35,9 @@ class Summary:
     explanations: Mapping[str, str] = field(default_factory=dict)
     choices: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    waits_per_s: float | None = None
+    waits_per_commit: float | None = None
+    setup_changes: tuple[str, ...] = ()
 
 
 class _Kind(NamedTuple):
@@ -50,8 +54,8 @@ _KINDS = {
     "mq_log": _Kind("queue manager", _QUEUE_MANAGER, "pages_all_copies"),
     "mq_logger": _Kind("queue manager", _QUEUE_MANAGER, "log_mb_per_s"),
     "db2_log_status": _Kind("subsystem", ("subsystem",), "copies"),
-    "db2_log": _Kind("subsystem", ("subsystem",), "pages_all_copies"),
-    "db2_accounting": _Kind("subsystem", ("subsystem",), "commits", ("plan",)),
+    "db2_log": _Kind("subsystem", ("subsystem",), "pages_all_copies", ("member",)),
+    "db2_accounting": _Kind("subsystem", ("subsystem",), "commits", ("member", "plan")),
     "zhyperlink_writes": _Kind("data set", ("data_set",), "write_requests"),
     "sync_io": _Kind("device", ("device",), "sync_writes_per_s", _VOLUME),
     "device": _Kind("device", ("device",), "io_per_s", _VOLUME),
@@ -80,7 +84,7 @@ def summarise(
     """
     if copies not in (None, 1, 2):
         raise ValueError(f"a log has 1 or 2 copies, not {copies}")
-    wanted = {name.strip().upper() for name in ([select] if isinstance(select, str) else select)}
+    wanted = _wanted(select)
     everything = [record for report in reports for record in report.records]
     groups = {name: _grouped(everything, name) for name in _KINDS}
     choices = tuple(dict.fromkeys(name for group in groups.values() for name in group if name))
@@ -91,6 +95,7 @@ def summarise(
     values: dict[str, Any] = {}
     explanations: dict[str, str] = {}
     warnings: list[str] = []
+    setup_changes: list[str] = []
     used: dict[str, str] = {}  # By noun, so that statistics and accounting describe one log.
     for kind, group in groups.items():
         noun = _KINDS[kind].noun
@@ -99,14 +104,39 @@ def summarise(
             continue
         source = f"{subject + ', ' if subject else ''}{len(records):,} record"
         for name, value, how in _figures(kind, values.get("copies", copies))(records):
-            if name == quantities.WARNING:
+            if name in (quantities.WARNING, quantities.SETUP_CHANGE):
                 warnings.append(f"{subject}: {how}" if subject else how)
+                setup_changes += [how] * (name == quantities.SETUP_CHANGE)
             elif value is not None and name not in values:
                 values[name] = value
                 explanations[name] = f"{how} ({source}{'s' * (len(records) > 1)})."
             elif value is not None and _differ(name, values[name], value):
                 warnings.append(f"the reports disagree on {name}: {values[name]:g}, not {value:g}")
-    return Summary(**values, explanations=explanations, choices=choices, warnings=tuple(warnings))
+    return Summary(
+        **values,
+        explanations=explanations,
+        choices=choices,
+        warnings=tuple(warnings),
+        setup_changes=tuple(setup_changes),
+    )
+
+
+def log_name(record: Record) -> str:
+    """The name of the log that a record describes, which `select` accepts. It may be empty."""
+    identity = _KINDS[record["kind"]].identity
+    return record.get("member") or "/".join(record[part] for part in identity if record[part])
+
+
+def selected_groups(
+    records: list[Record], kind: str, select: Iterable[str]
+) -> dict[str, list[Record]]:
+    """The records of one kind, for each log that `select` names, or for all if it names none."""
+    groups = _grouped(records, kind)
+    return _named(groups, _KINDS[kind], _wanted(select))[0] or groups
+
+
+def _wanted(select: str | Iterable[str]) -> set[str]:
+    return {name.strip().upper() for name in ([select] if isinstance(select, str) else select)}
 
 
 def _figures(
@@ -125,12 +155,11 @@ def _differ(name: str, first: Any, second: Any) -> bool:
 
 def _grouped(records: list[Record], kind: str) -> dict[str, list[Record]]:
     """The records of one kind, by the name of their log, busiest first."""
-    _, identity, load, _ = _KINDS[kind]
+    load = _KINDS[kind].load
     groups: dict[str, list[Record]] = {}
     for record in records:
         if record["kind"] == kind:
-            name = "/".join(record[part] for part in identity if record[part])
-            groups.setdefault(name, []).append(record)
+            groups.setdefault(log_name(record), []).append(record)
     return dict(sorted(groups.items(), key=lambda item: -sum(r[load] or 0 for r in item[1])))
 
 
@@ -142,7 +171,8 @@ def _named(
     matched: set[str] = set()
     for name, records in groups.items() if wanted else ():
         for record in records:
-            if names := wanted & {name, *(record[f] for f in (*kind.identity, *kind.aliases))}:
+            known = {name, *(record.get(f) for f in (*kind.identity, *kind.aliases))}
+            if names := {each for each in wanted if each in known}:
                 chosen.setdefault(name, []).append(record)
                 matched |= names
     return chosen, matched
@@ -166,8 +196,10 @@ def _choose(
         )
         return "", []
     name = next(iter(candidates))
-    if used.get(noun) in candidates:
-        name = used[noun]
+    # A member of a data sharing group may go by its subsystem's name in another report.
+    same = (n for n, records in candidates.items() if used.get(noun) in (n, records[0].get(noun)))
+    if used.get(noun) and (match := next(same, None)):
+        name = match
     elif name and used.get(noun):
         warnings.append(f"the report on {_listed(candidates)} is left out: it is not {used[noun]}")
         return "", []

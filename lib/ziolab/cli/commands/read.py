@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from rich.table import Table
 
@@ -27,8 +27,14 @@ _VIEWS = {
         "Db2 log status",
         "subsystem logged_at copies zhyperwrite_enabled zhyperlink_enabled",
     ),
-    "db2_log": ("Db2 log activity", "subsystem interval_s commits new_pages pages_per_write"),
-    "db2_accounting": ("Db2 accounting", "subsystem plan commits commit_wait_us transaction_ms"),
+    "db2_log": (
+        "Db2 log activity",
+        "subsystem member start interval_s commits new_pages pages_per_write",
+    ),
+    "db2_accounting": (
+        "Db2 accounting",
+        "subsystem member plan commits commit_wait_us transaction_ms",
+    ),
     "zhyperlink_writes": ("zHyperLink writes", "data_set write_requests sync_percent"),
     "sas_library": ("SAS channel programs", "library method channel_programs blocks_per_read"),
     "device": (
@@ -116,6 +122,7 @@ def _print_tables(report: Report, count: str, select: list[str]) -> tuple[str, .
     from rich.console import Console
 
     from ziolab.reports import summarise
+    from ziolab.reports.summary import selected_groups
 
     summary = summarise(report, select=select)
     console = Console(markup=False, emoji=False, highlight=False)
@@ -125,7 +132,10 @@ def _print_tables(report: Report, count: str, select: list[str]) -> tuple[str, .
         if len(records) == 1:
             console.print(_one_record(title, records[0]))
         elif records and kind == "mq_log":
-            console.print(_queue_managers(title, report, summary.choices))
+            logs = selected_groups(records, kind, ())
+            console.print(_queue_managers(title, report.format, logs))
+            if len(records) > len(logs):
+                console.print(_peaks(logs))
         elif records:
             console.print(_several(title, records, columns.split()))
     if summary.explanations:
@@ -159,20 +169,33 @@ def _one_record(title: str, record: Record) -> Table:
     return table
 
 
-def _queue_managers(title: str, report: Report, names: Sequence[str]) -> Table:
+def _queue_managers(title: str, report_format: str, logs: Mapping[str, list[Record]]) -> Table:
     from ziolab.reports import Report, summarise
 
-    by_name: dict[str, list[Record]] = {name: [] for name in names or [""]}
-    for record in report.records:
-        name = "/".join(filter(None, (record["system"], record["queue_manager"])))
-        by_name.setdefault(name, []).append(record)
     rows = []
-    for name, records in by_name.items():
-        summary = summarise(Report(report.format, tuple(records)))
+    for name, records in logs.items():
+        summary = summarise(Report(report_format, tuple(records)))
         figures = {column: getattr(summary, column) for column in _QUEUE_MANAGER_COLUMNS}
         idle = sum(record["writes_all_copies"] == 0 for record in records)
         rows.append({"queue_manager": name, "intervals": len(records), "idle": idle, **figures})
     return _several(f"{title}, busiest first", rows, list(rows[0]))
+
+
+def _peaks(logs: Mapping[str, list[Record]]) -> Table:
+    from ziolab.reports.quantities import busiest, mean_mb_per_s
+
+    rows = []
+    for name, records in logs.items():
+        peak, mean = busiest(records), mean_mb_per_s(records)
+        rows.append(
+            {
+                "queue_manager": name,
+                "start": peak["start"] if mean else None,
+                "log_mb_per_s": peak["log_mb_per_s"],
+                "times_the_mean": round(peak["log_mb_per_s"] / mean, 1) if mean else None,
+            }
+        )
+    return _several("The interval with the highest log rate", rows, list(rows[0]))
 
 
 def _several(title: str, records: Sequence[Record], columns: list[str]) -> Table:
