@@ -5,12 +5,17 @@ from dataclasses import dataclass, replace
 
 from ziolab.calibration.stored import read_stored
 from ziolab.experiments import mq_zhyperwrite as mq
-from ziolab.inference import Parameter, Values
+from ziolab.inference import Parameter, Values, central_values, sample_assumptions
 from ziolab.model import load_fit, load_parameters
 from ziolab.model.parameter_sets import JOINT_FIT
-from ziolab.planning.system import SITE_ASSUMPTIONS, value_sets
-from ziolab.scenario import PRESET_NAMES
+from ziolab.scenario import PRESET_NAMES, load_equipment
 
+_SITE_ASSUMPTIONS = (
+    Parameter("mirror_blame", "ratio", "assumed", 0.5, 0.15, 0.85, "Slowness due to the mirror"),
+    Parameter("spread", "ratio", "assumed", 0.5, 0, 1, "Slowness that reaches each page too"),
+    Parameter("host_blame", "ratio", "assumed", 0, 0, 0.6, "Extra wait that is not I/O at all"),
+    Parameter("sync_share", "ratio", "assumed", 1, 0.8, 1, "zHyperLink writes that succeed"),
+)
 _MORE_SYMBOLS = {
     "striped_us": "ds8870.volume.striped_us",
     "writer_us": "db2.log.writer_us",
@@ -42,9 +47,13 @@ def load_preset(name: str) -> Preset:
     if name not in PRESET_NAMES:
         raise ValueError(f"there is no preset {name!r}: choose from {', '.join(PRESET_NAMES)}")
     processor, storage = name.split("-")
-    priors, sets = load_parameters(processor, storage, "mq", "db2"), value_sets(name)
-    columns = {p.name: [values[p.name] for values in sets] for p in SITE_ASSUMPTIONS}
-    described = list(SITE_ASSUMPTIONS)
+    priors, sets = load_parameters(processor, storage, "mq", "db2"), load_equipment(name).value_sets
+    assumed = [
+        central_values(_SITE_ASSUMPTIONS),
+        *sample_assumptions(_SITE_ASSUMPTIONS, len(sets) - 1, seed=2),
+    ]
+    columns = {p.name: [values[p.name] for values in assumed] for p in _SITE_ASSUMPTIONS}
+    described = list(_SITE_ASSUMPTIONS)
     for symbol, usual in (mq.SYMBOLS | _MORE_SYMBOLS).items():
         key = usual.replace("ds8870.", f"{storage}.").replace("z14.", f"{processor}.")
         if prior := priors.get(key):

@@ -1,55 +1,75 @@
-"""A prediction and a plan as plain text, 80 columns wide, with the answer first."""
+"""A prediction and a plan as plain text, with the answer first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
-from ziolab.cli.scenario_options import WIDTH, wrapped
+from ziolab.cli.layout import bullets, columns, joined, listed, table, wrapped
 from ziolab.planning import Option, Plan, Prediction
+from ziolab.planning.descriptions import described
+from ziolab.planning.limits import NOT_MATCHED
 from ziolab.planning.metrics import LABELS, Metrics
 from ziolab.planning.option_table import (
     HEADINGS,
+    baseline_heading,
     interval,
     is_nothing,
+    limit_matters,
     number,
+    summary_notes,
+    summary_rows,
     whole_percent,
     with_interval,
+    worth_showing,
 )
+from ziolab.planning.ziips import ziip_advice
+from ziolab.scenario import Scenario
 
 _BUSY_PERCENT = 90
+_VERDICTS = {"yes": "eligible", "no": "not eligible", "unknown": "eligibility unknown"}
 
 
 def prediction_text(prediction: Prediction) -> str:
-    blocks = (
-        [wrapped(_headline(prediction))],
-        _metric_table(prediction.metrics),
-        _listed("Understood", prediction.understood),
-        _listed("Assumed", prediction.assumptions),
+    doubt = [
+        wrapped(f"Check {conflict.subject}. These figures leave it out, so do not rely on them.")
+        for conflict in prediction.conflicts[:1]
+    ]
+    return joined(
+        [
+            doubt,
+            [wrapped(f"{_headline(prediction)} {_busy_logger(prediction.metrics)}")],
+            _metric_table(prediction.scenario, prediction.metrics),
+            listed("Understood", prediction.understood),
+            listed("Assumed", prediction.assumptions),
+        ]
     )
-    return _joined(blocks)
 
 
 def plan_text(plan: Plan, *, details: bool) -> str:
-    today = [wrapped(f"Today. {_headline(plan.today)}")]
-    blocks = [
-        [wrapped(plan.recommendation)],
-        _summary(plan),
-        today + (_metric_table(plan.today.metrics) if details else []),
-        *(_option(name, option, plan, details) for name, option in plan.options.items()),
-        _listed("Understood", plan.today.understood),
-        _listed("Assumed", plan.assumptions),
-    ]
-    if not details:
-        blocks.append(
-            ["Ranges are 90% intervals. --details adds every metric and each rule's link."]
+    """Word a plan. Without `details`, a usual one fits on a screen of 24 lines."""
+    today = plan.today
+    needs = plan.options[plan.recommended].prerequisites if plan.recommended else ""
+    opening = [wrapped(f"{plan.recommendation} {needs}")]
+    if details:
+        headline = f"{baseline_heading(plan)}. {_headline(today)} {_busy_logger(today.metrics)}"
+        return joined(
+            [
+                opening,
+                table(summary_rows(plan)),
+                [wrapped(headline), *_metric_table(today.scenario, today.metrics)],
+                *(_option(name, option, plan) for name, option in plan.options.items()),
+                listed("Understood", today.understood),
+                listed("Assumed", plan.assumptions),
+            ]
         )
-    return _joined(blocks)
-
-
-def _joined(blocks: Iterable[Iterable[str]]) -> str:
-    return "\n\n".join("\n".join(block) for block in blocks)
-
-
-def _listed(title: str, items: Iterable[str]) -> list[str]:
-    return [title, *(wrapped(item, "  - ") for item in items)]
+    understood = wrapped(" ".join(described(today.scenario)))
+    if today.conflicts:  # Savings that rest on a dropped measurement would only mislead.
+        return joined([opening, [understood], ["--details shows the figures without it."]])
+    laboratory = "No time of yours was given, so these are a laboratory's times."
+    closing = [
+        understood,
+        *[laboratory] * (NOT_MATCHED in plan.assumptions),
+        "Ranges are 90% intervals. --details adds the cautions and the assumptions.",
+    ]
+    return joined([opening, [*table(summary_rows(plan)), *bullets(summary_notes(plan))], closing])
 
 
 def _headline(prediction: Prediction) -> str:
@@ -61,90 +81,55 @@ def _headline(prediction: Prediction) -> str:
             f"Saturated: the load is {used}% of the ceiling of {ceiling}, which is set by the "
             f"{prediction.bottleneck}."
         )
+    limit = f", which is set by the {prediction.bottleneck}" * limit_matters(prediction.metrics)
     text = (
         f"A commit waits {number(values['commit_wait_us'])} µs for the log, at "
-        f"{number(values['commits_per_s'])} commits a second. That is {used}% of the ceiling, "
-        f"which is set by the {prediction.bottleneck}."
+        f"{number(values['commits_per_s'])} commits a second. That is {used}% of the "
+        f"ceiling{limit}."
     )
-    if values["logger_busy_percent"] > _BUSY_PERCENT > values["ceiling_used_percent"]:
+    if "job_minutes" in values:
         text += (
-            " A logger near 100% busy is normal under group commit: the headroom shows in pages "
-            f"per write, {number(values['pages_per_write'])} of a possible 128."
+            f" The job takes {number(values['job_minutes'])} minutes, and its waits for the log "
+            f"add up to {number(values['log_wait_minutes'])} minutes."
         )
     return text
 
 
-def _columns(rows: Sequence[Sequence[str]], right: int = -1, indent: str = "") -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        indent
-        + "  ".join(
-            cell.rjust(width) if index == right else cell.ljust(width)
-            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    ]
+def _busy_logger(metrics: Metrics) -> str:
+    names = ("logger_busy_percent", "ceiling_used_percent", "pages_per_write")
+    busy, used, pages = (found.value if (found := metrics[name]) else 0 for name in names)
+    return (
+        "A logger near 100% busy is normal under group commit: the headroom shows in pages per "
+        f"write, {number(pages)} of a possible 128."
+    ) * (busy > _BUSY_PERCENT > used)
 
 
-def _metric_table(metrics: Metrics) -> list[str]:
+def _metric_table(scenario: Scenario, metrics: Metrics) -> list[str]:
+    shown = {name: metrics[name] for name in worth_showing(scenario, metrics)}
     rows = [
         (LABELS[name], number(e.value) if e else "saturated", interval(e) if e else "")
-        for name, e in metrics.items()
-        if not is_nothing(e)
+        for name, e in shown.items()
     ]
-    return _columns([("", "Best", "90% range"), *rows], right=1, indent="  ")
+    return columns([("", "Best", "90% range"), *rows], right=1, indent="  ")
 
 
-def _summary(plan: Plan) -> list[str]:
-    today = plan.today
-    second = "commits_per_s" if today.scenario.workload.threads else "ceiling_used_percent"
-    names = ("commit_wait_us", "transaction_ms" if today.metrics.get("transaction_ms") else second)
-
-    def cells(metrics: Metrics | None) -> list[str]:
-        return [with_interval(metrics[name]) if metrics else "-" for name in names]
-
-    rows = [
-        ("", "Eligible", *(LABELS[name] for name in names)),
-        ("Today", "", *cells(today.metrics)),
-    ]
-    rows += [(HEADINGS[n], o.eligible, *cells(o.metrics)) for n, o in plan.options.items()]
-    if (floor := today.metrics.get("transaction_floor_ms")) is not None:
-        rows.append(("Floor: no log wait", "", "0", with_interval(floor)))
-    lines = _columns(rows)
-    return lines if max(map(len, lines)) <= WIDTH else _columns([rows[0], *_folded(rows[1:])])
+def _option(name: str, option: Option, plan: Plan) -> list[str]:
+    items = list(map(str, option.eligibility.deciding))
+    if not option.metrics:
+        return listed(f"{HEADINGS[name]}: {_VERDICTS[option.eligible]}", items)
+    items += [" ".join(_effects(option, plan.today)), *option.remarks]
+    items += [f"Trial: {option.trial}", f"To back out: {option.back_out}"]
+    lines = listed(f"{HEADINGS[name]}: {_VERDICTS[option.eligible]}", items)
+    return lines + _metric_table(plan.today.scenario, option.metrics)
 
 
-def _folded(rows: Iterable[Sequence[str]]) -> Iterator[Sequence[str]]:
-    """Each range on a line below its best value."""
-    for row in rows:
-        values, _, ranges = zip(*(cell.partition(" (") for cell in row), strict=True)
-        yield values
-        if any(ranges):
-            yield [f"({ends}" if ends else "" for ends in ranges]
-
-
-def _option(name: str, option: Option, plan: Plan, details: bool) -> list[str]:
-    verdict = {"yes": "eligible", "no": "not eligible", "unknown": "eligibility unknown"}
-    rules = [str(finding) if details else finding.brief for finding in option.eligibility.deciding]
-    items = rules if details or option.eligible != "yes" else []
-    if option.metrics:
-        items = [*items, " ".join(_effects(option, plan.today.metrics)), *option.cautions]
-    if option.metrics and details:
-        items += [f"Trial: {option.trial}", f"To back out: {option.back_out}"]
-    lines = _listed(f"{HEADINGS[name]}: {verdict[option.eligible]}", items)
-    return lines + (_metric_table(option.metrics) if option.metrics and details else [])
-
-
-def _effects(option: Option, today: Metrics) -> Iterator[str]:
-    changes, metrics = option.changes or {}, option.metrics or {}
+def _effects(option: Option, today: Prediction) -> Iterator[str]:
+    changes = option.changes or {}
     for name, label in (("commit_wait_percent", "Commit wait"), ("ceiling_percent", "Ceiling")):
         if change := changes[name]:
             yield f"{label} {with_interval(whole_percent(change), signed=True, unit='%')}."
     for name, label in (("ziip", "zIIP"), ("general", "general processor")):
         if (extra := changes[f"extra_{name}_engines"]) and not is_nothing(extra):
             yield f"Extra {label} {with_interval(extra, signed=True)} engines."
-    before, after = today.get("ziip_queue_percent"), metrics.get("ziip_queue_percent")
-    if before and after and after.value - before.value >= 1:
-        yield f"zIIP work that queues goes from {before.value:.0f}% to {after.value:.0f}%."
-        if (needed := metrics.get("ziips_needed")) and needed != today.get("ziips_needed"):
-            yield f"With {with_interval(needed)} zIIPs it would not rise."
+            if name == "ziip" and extra.value > 0:
+                yield ziip_advice(today.scenario, option.metrics or {})

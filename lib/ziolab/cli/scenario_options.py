@@ -1,10 +1,8 @@
-"""The arguments that `predict`, `plan` and `sweep` share, and their output files."""
+"""The arguments that the planning commands share, and their output files."""
 
 from __future__ import annotations
 
-import sys
-import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,14 +12,19 @@ if TYPE_CHECKING:
     from ziolab.reports import Report
     from ziolab.scenario import Scenario
 
-WIDTH = 80
-
 
 File = Annotated[str, typer.Argument(help="The scenario, in YAML, or - for standard input.")]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a key, as if the file said so."),
 ]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--change", metavar="KEY=VALUE", help="What if? Change a key after today is matched."
+    ),
+]
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write one printable page.")]
 Reports = Annotated[
     list[str] | None,
     typer.Option("--report", metavar="FILE", help="A report to match, as `ziolab read` takes."),
@@ -30,6 +33,11 @@ Select = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="The queue manager, subsystem or volume in the reports."),
 ]
+
+
+def title_of(file: str) -> str:
+    """The title of a page whose scenario has no name."""
+    return "" if file == "-" else Path(file).stem
 
 
 def read_inputs(
@@ -42,25 +50,6 @@ def read_inputs(
         raise ValueError("only one input can be standard input: name a file for the others")
     scenario = load_scenario(file, parse_settings(settings or ()))
     return scenario, [read_report(path) for path in reports or ()]
-
-
-def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
-    """Wrapped to the width, with any control character in users' text made harmless."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return textwrap.fill(
-        printable,
-        WIDTH,
-        initial_indent=first,
-        subsequent_indent=" " * len(first) if rest is None else rest,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-
-
-def warn(warnings: Iterable[str]) -> None:
-    sys.stdout.flush()
-    for warning in warnings:
-        print(wrapped(warning, "warning: ", "  "), file=sys.stderr)
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[str]) -> None:

@@ -1,22 +1,99 @@
-"""This module presents a plan as one self-contained web page."""
+"""Present a plan, a capacity study or a trial as one web page that can be sent to a manager.
+
+A page has no scripts, and loads nothing from elsewhere. Its `title` is used only if the scenario
+has no `name`.
+"""
 
 import base64
+from collections.abc import Iterable
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ziolab.figures.capacity import MOST_LOGS_DRAWN, day_figure, trial_figure
 from ziolab.figures.planning import plan_figure
 from ziolab.figures.showing import small_png
-from ziolab.planning import Plan, comparison
-from ziolab.planning.option_table import HEADINGS
+from ziolab.planning import Capacity, Plan, Trial, capacity_table, comparison
+from ziolab.planning.descriptions import described, described_system
+from ziolab.planning.limits import NOT_MATCHED
+from ziolab.planning.option_table import HEADINGS, limit_matters, summary_notes, summary_rows
+from ziolab.planning.trials import comparison_rows
+from ziolab.planning.wording import without_keys
+from ziolab.scenario import Scenario
 
-__all__ = ["plan_page"]
+__all__ = ["capacity_page", "plan_page", "trial_page"]
+
+_MOST_ROWS = 6
 
 
 def plan_page(plan: Plan, title: str = "") -> str:
-    """Return the plan as HTML that has no scripts and loads nothing from elsewhere.
+    """Return a plan as HTML, with any doubts first and the details in an appendix."""
+    table = comparison(plan)
+    if not limit_matters(plan.today.metrics):
+        table = table.drop(index="Bottleneck")
+    recommendation = plan.recommendation
+    for conflict in plan.today.conflicts:  # It stands just above, among the doubts.
+        recommendation = recommendation.removesuffix(conflict.detail)
+    changed = "After the change: " * bool(plan.before_changes)
+    return _render(
+        "plan",
+        plan.today.scenario,
+        title,
+        kind="Log write plan",
+        site=changed + " ".join(described(plan.today.scenario)),
+        doubts=_doubts(plan.warnings, plan.assumptions),
+        plan=plan,
+        recommendation=recommendation,
+        figure=plan_figure(plan),
+        summary=summary_rows(plan),
+        notes=summary_notes(plan),
+        everything=[["", *table.columns], *map(list, table.itertuples())],
+        headings=HEADINGS,
+    )
 
-    `title` is used only if the scenario has no `name`.
-    """
+
+def capacity_page(capacity: Capacity, title: str = "") -> str:
+    """Return a capacity study as HTML, with a chart of the busiest day."""
+    written = [log for log in capacity.logs if log.plan]
+    return _render(
+        "capacity",
+        capacity.scenario,
+        title,
+        kind="Log capacity",
+        site=described_system(capacity.scenario),
+        doubts=_doubts(capacity.warnings, capacity.assumptions),
+        capacity=capacity,
+        headline=capacity_table.headline(capacity),
+        written=written,
+        figure=day_figure(capacity),
+        some_not_drawn=len(written) > MOST_LOGS_DRAWN,
+        peaks=capacity_table.peak_rows(capacity),
+        most_rows=_MOST_ROWS,
+        option_rows=capacity_table.option_rows,
+        option_notes=capacity_table.option_notes,
+    )
+
+
+def trial_page(trial: Trial, title: str = "") -> str:
+    """Return a trial as HTML, with each prediction beside what happened."""
+    return _render(
+        "trial",
+        trial.prediction.scenario,
+        title,
+        kind="Log write trial",
+        site=f"After the change: {described_system(trial.prediction.scenario)}",
+        doubts=trial.warnings,
+        trial=trial,
+        figure=trial_figure(trial),
+        rows=comparison_rows(trial),
+    )
+
+
+def _doubts(warnings: Iterable[str], assumptions: Iterable[str]) -> list[str]:
+    return [*warnings, *(line for line in assumptions if line == NOT_MATCHED)]
+
+
+def _render(template: str, scenario: Scenario, title: str, **values: Any) -> str:
     templates = Environment(
         loader=PackageLoader("ziolab.figures"),
         autoescape=True,
@@ -24,15 +101,6 @@ def plan_page(plan: Plan, title: str = "") -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    figure = plan_figure(plan)
-    return templates.get_template("plan.html").render(
-        plan=plan,
-        title=plan.today.scenario.name or title,
-        table=comparison(plan),
-        headings=HEADINGS,
-        options=sorted(
-            plan.options.values(), key=lambda o: (o.name != plan.recommended, not o.metrics)
-        ),
-        picture=base64.b64encode(small_png(figure)).decode(),
-        quantity=figure.axes[0].get_xlabel(),
-    )
+    templates.filters["plain"] = lambda text: without_keys(text).replace("`", "")
+    templates.filters["png"] = lambda figure: base64.b64encode(small_png(figure)).decode()
+    return templates.get_template(f"{template}.html").render(title=scenario.name or title, **values)

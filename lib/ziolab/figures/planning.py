@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from ziolab.figures.showing import add_legend
 from ziolab.figures.style import COLOURS, GREY, INK, MARKERS, new_figure, series_style
 from ziolab.planning import Plan
-from ziolab.planning.metrics import LABELS
-from ziolab.planning.option_table import HEADINGS, number
+from ziolab.planning.metrics import LABELS, Metrics
+from ziolab.planning.option_table import HEADINGS, baseline_heading, main_metrics, number
 
 __all__ = ["plan_figure", "sweep_figure"]
 
@@ -23,14 +23,19 @@ _FEW_POINTS = 25
 def plan_figure(plan: Plan) -> Figure:
     """Draw a bar with a 90% interval for today's system, and for each eligible option.
 
-    If today's log is saturated, the bars show the highest rate of commits. Otherwise they show the
-    transaction time if it was measured, and the commit wait if it was not.
+    If today's log is saturated, the bars show the highest rate of commits. Otherwise they show a
+    batch job's minutes, or the transaction time if it was measured, or else the commit wait.
     """
     today = plan.today.metrics
-    name = "transaction_ms" if today.get("transaction_ms") else "commit_wait_us"
+    wait, second = main_metrics(plan)
+    name = second if second.endswith(("_ms", "_minutes")) else wait
     name = "ceiling_commits_per_s" if plan.today.saturated else name
-    figure, axes = new_figure(LABELS[name], height_in=1.3 + 0.42 * len(plan.options))
-    rows = [("Today", today, GREY, "")] + [
+    before = plan.before_changes if name in (plan.before_changes or {}) else None
+    height_in = 1.3 + 0.42 * (len(plan.options) + bool(before))
+    figure, axes = new_figure(LABELS[name], height_in=height_in)
+    rows: list[tuple[str, Metrics | None, str, str]] = [("Today", before, GREY, "")] * bool(before)
+    rows.append((baseline_heading(plan), today, GREY, ""))
+    rows += [
         (
             HEADINGS[key],
             option.metrics,

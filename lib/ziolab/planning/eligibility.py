@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ziolab.paths.layout import ZHYPERLINK_REACH_KM
+from ziolab.planning.wording import MIRRORS
 from ziolab.scenario import Scenario, load_equipment
 
 Answer = Literal["yes", "no", "unknown"]
@@ -144,7 +145,7 @@ def feature_finding(scenario: Scenario, feature: str, rule: Rule) -> Finding:
     equipment = load_equipment(scenario.hardware)
     has_it = feature in equipment.features
     lacking = ", and its file does not list that feature" * bool(equipment.own and not has_it)
-    return Finding(_answer(has_it), rule, f"this is {equipment.name}{lacking}")
+    return Finding(_answer(has_it), rule, f"this is {equipment.title}{lacking}")
 
 
 def zhyperwrite_findings(scenario: Scenario) -> Iterator[Finding]:
@@ -155,9 +156,17 @@ def zhyperwrite_findings(scenario: Scenario) -> Iterator[Finding]:
 def _hyperswap(scenario: Scenario, rule: Rule) -> Finding:
     mirror = scenario.mirror
     if not mirror.is_synchronous:
-        return Finding("no", rule, f"mirror.mode is {mirror.mode}")
-    state = {True: "true", False: "false", None: "not given"}[mirror.hyperswap]
-    return Finding(_answer(mirror.hyperswap), rule, f"mirror.hyperswap is {state}")
+        return Finding("no", rule, _mirror_fact(scenario))
+    fact = {
+        True: "the site has HyperSwap",
+        False: "the site has no HyperSwap",
+        None: "we were not told whether the site has HyperSwap",
+    }[mirror.hyperswap]
+    return Finding(_answer(mirror.hyperswap), rule, f"{fact} (mirror.hyperswap)")
+
+
+def _mirror_fact(scenario: Scenario) -> str:
+    return f"the site has {MIRRORS[scenario.mirror.mode]} (mirror.mode)"
 
 
 def _zhyperlink(scenario: Scenario) -> Iterator[Finding]:
@@ -165,7 +174,9 @@ def _zhyperlink(scenario: Scenario) -> Iterator[Finding]:
     yield feature_finding(scenario, "zhyperlink", RULES["link_hardware"])
     reach, reach_m, host_m = RULES["link_reach"], 1000 * ZHYPERLINK_REACH_KM, log.host_to_storage_m
     if host_m is None:
-        yield Finding("unknown", reach, "log.host_to_storage_m is not given")
+        yield Finding(
+            "unknown", reach, "the length of the cable (log.host_to_storage_m) is not given"
+        )
     else:
         yield Finding(_answer(host_m <= reach_m), reach, f"the primary is {host_m:g} m away")
 
@@ -180,7 +191,7 @@ def _zhyperlink(scenario: Scenario) -> Iterator[Finding]:
         yield _hyperswap(scenario, RULES["link_mirror"])
     elif mirror.mode != "none":
         allowed = mirror.mode != "xrc"
-        yield Finding(_answer(allowed), RULES["link_asynchronous"], f"mirror.mode is {mirror.mode}")
+        yield Finding(_answer(allowed), RULES["link_asynchronous"], _mirror_fact(scenario))
     if log.stripes > 1:
         yield Finding("unknown", RULES["link_stripes"], f"this log has {log.stripes} stripes")
 

@@ -1,201 +1,263 @@
-"""Adjusts the model until it gives what a site measures today.
+"""Adjust the model until it gives what a site measures today.
 
-Each measurement has one adjustment to answer for it, and all are solved together.
+Each measurement fixes one unknown. With t for any time of the preset that is not spent in a fibre,
+
+    the site's time = t (1 + w (k - 1)),
+
+where k is solved from the write time, or failing that from the commit wait. If both are measured,
+the rest of the wait is time in the host, which cannot be negative. The rates of writes and of data
+fix the workload. The weight w is 1 for the best values, and `Adjustment.factors` describes it.
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import approx_fprime, least_squares
-
+from ziolab.hardware import FIBRE_ROUND_TRIP_US_PER_KM, PAGE_BYTES, PAGES_PER_MB
 from ziolab.inference import Values
+from ziolab.model import Logger, Product
+from ziolab.paths import mean_time_us
 from ziolab.planning import system
+from ziolab.planning.adjustments import Adjustment
 from ziolab.planning.metrics import observables
-from ziolab.planning.system import Adjustment
-from ziolab.planning.targets import contradiction
-from ziolab.scenario import Scenario
+from ziolab.planning.roots import nearest_root
+from ziolab.planning.system import SiteRun
+from ziolab.planning.targets import TIMES, Conflict, Counts, contradiction, light_us
+from ziolab.planning.workload_matching import Goal, goals, match_workload, miss, modelled
+from ziolab.scenario import Scenario, load_equipment
+from ziolab.scenario.schema import Workload
 
-Point = NDArray[np.float64]
+#: The bounds of k. No site is taken to be more than four times as fast as its preset.
+SLOWNESS = (0.25, 1000.0)
+#: The largest misses, as logarithms, that still count as a match. They are scaled away afterwards.
+TIME_TOLERANCE, RATE_TOLERANCE = 0.05, 0.15
+_DRAW_NOISE = 0.02
+MOST_CACHE_SHARE = 0.9
 
-#: The largest log error that counts as a match. What is left is scaled away afterwards.
-TOLERANCE = 0.15
-MOSTLY_SYNC_PERCENT = 90
 
-_RANGES = {"slowness": (0.1, 1e3), "size": (1e-3, 1e3), "pace": (1e-9, 1e2)}
-_ANSWERS_FOR = {
-    "slowness": ("write_time_us", "commit_wait_us"),
-    "size": ("pages_per_write",),
-    "pace": ("writes_per_s", "log_mb_per_s"),
-}
-_CLOSE_ENOUGH = 0.01  # About the noise of one run.
-_SLOPE_STEP = 0.05  # A simulation is rough over smaller steps.
-_PULL_TO_PRESET = 0.003  # Decides only where the measurements do not.
-_SATURATED_MISS = 10.0
-_LEAST_SLOWNESS = 0.5  # A second round trip is not believed if it needs storage twice as fast.
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    """A scenario with the workload that matching found, its adjustment, and a run of the two."""
+
+    scenario: Scenario
+    adjustment: Adjustment
+    run: SiteRun
 
 
 def match_best(
-    scenario: Scenario, values: Values, targets: Mapping[str, float]
-) -> tuple[Adjustment, dict[str, float], list[str]]:
-    """The adjustment for the best values, the targets that it meets, and warnings of the rest."""
-    kept, best = dict(targets), Adjustment()
-    while kept:
-        search = _Search(scenario, values, kept)
-        point = search.descend(np.zeros(len(search.knobs)), steps=15)
-        for restart in (search.scan_pace, search.scan):  # The start may lie on a plateau.
-            if search.worst_miss(point) > 2 * _CLOSE_ENOUGH and (start := restart()) is not None:
-                point = min(point, search.descend(start, steps=15), key=search.cost)
-        missed = [name for name, miss in search.misses(point).items() if abs(miss) > TOLERANCE]
+    scenario: Scenario, values: Values, targets: Mapping[str, float], counts: Counts
+) -> tuple[Match, dict[str, float], list[Conflict]]:
+    """Match the best values. Return the targets that are met too, and a conflict for each other."""
+    kept = dict(targets)
+    conflicts: list[Conflict] = []
+    while True:
+        found = _solve(scenario, values, kept, counts)
+        missed = _missed(found.run, kept, counts)
         if not missed:
-            best = search.adjustment(point)
-            break
-        del kept[missed[-1]]
-    left_out = [name for name in targets if name not in kept]
-    modelled = observables(system.run(scenario, values, best)) if left_out else {}
-    return best, kept, [contradiction(name, targets[name], modelled[name]) for name in left_out]
+            return found, kept, conflicts
+        name = missed[-1]  # The least trusted goes first, since that may let the others match.
+        closest = math.inf if found.run.forces.is_saturated else modelled(found.run, name)
+        conflicts.append(contradiction(name, kept.pop(name), closest))
 
 
-def match_draws(
-    scenario: Scenario, sets: Sequence[Values], targets: Mapping[str, float], best: Adjustment
-) -> dict[int, Adjustment]:
-    """The adjustment for each set of values that can be matched. `best` is that of the first.
+def match_draw(best: Match, values: Values, targets: Mapping[str, float]) -> Match | None:
+    """Match another version of the site under the same workload. Return None if it cannot be."""
+    scenario, goal = best.scenario, _time_goal(targets)
+    adjustment = _with_fibre(best, values, is_timed=goal is not None)
+    if goal:
+        start = _like_the_best(best, values, adjustment, goal)
 
-    Every other draw has a write make two round trips to the mirror, unless the measurements rule
-    that out. The book's chapter on distance found that real logs behave as if they made one to two.
-    """
-    if not targets or len(sets) == 1:
-        return {index: replace(best, round_trips=1 + index % 2) for index in range(len(sets))}
-    first = _Search(scenario, sets[0], targets)
-    start = first.point(best)
-    slopes, found = first.slopes(start), {0: best}
-    for index, values in enumerate(sets[1:], start=1):
-        for round_trips in range(1 + index % 2, 0, -1):
-            search = _Search(scenario, values, targets, round_trips)
-            point = search.descend(start, steps=4, known_slopes=slopes)  # Enough for most draws.
-            if search.worst_miss(point) > 2 * _CLOSE_ENOUGH:
-                point = search.descend(point, steps=6)
-            adjustment = search.adjustment(point)
-            leaves_room = adjustment.slowness > _LEAST_SLOWNESS * min(best.slowness, 1)
-            if search.worst_miss(point) <= TOLERANCE and (round_trips == 1 or leaves_room):
-                found[index] = adjustment
-                break
+        def time_miss(k: float) -> float:
+            return miss(system.run(scenario, values, replace(adjustment, slowness=k)), goal)
+
+        slowness = nearest_root(time_miss, start, _draw_bounds(best), within=_DRAW_NOISE)
+        adjustment = replace(adjustment, slowness=slowness)
+    found = _with_host_time(scenario, values, adjustment, targets)
+    errors = [abs(miss(found.run, (name, targets[name]))) for name in TIMES if name in targets]
+    # A site that took measurements was coping, unless it stood at its very ceiling.
+    is_possible = best.run.forces.is_saturated or not (targets and found.run.forces.is_saturated)
+    return found if is_possible and max(errors, default=0) <= RATE_TOLERANCE else None
+
+
+def _solve(
+    scenario: Scenario, values: Values, targets: Mapping[str, float], counts: Counts
+) -> Match:
+    found = _solve_from(
+        _start(scenario, values, targets, counts), scenario, values, targets, counts
+    )
+    writes_per_s = targets.get("writes_per_s")
+    if not (counts.commits_per_s and writes_per_s):
+        return found
+    # With the waits counted, the writes show whether a wait usually took one write or two.
+    if (excess := miss(found.run, ("writes_per_s", writes_per_s))) > RATE_TOLERANCE:
+        start = replace(found.adjustment, one_write_a_round=True)
+        simpler = _solve_from(start, scenario, values, targets, counts)
+        if abs(miss(simpler.run, ("writes_per_s", writes_per_s))) < excess - RATE_TOLERANCE:
+            return simpler
     return found
 
 
-class _Search:
-    """A point holds the log of each factor in play, and the delay as a share of the wait."""
+def _solve_from(
+    adjustment: Adjustment,
+    scenario: Scenario,
+    values: Values,
+    targets: Mapping[str, float],
+    counts: Counts,
+) -> Match:
+    pace, size = goals(targets, counts)
+    tried: dict[float, Scenario] = {}
 
-    def __init__(
-        self, scenario: Scenario, values: Values, targets: Mapping[str, float], round_trips: int = 1
-    ) -> None:
-        self.scenario, self.values, self.targets = scenario, values, targets
-        self.wait_us = targets.get("commit_wait_us", 0.0)
-        self.knobs = [knob for knob, names in _ANSWERS_FOR.items() if targets.keys() & set(names)]
-        has_both_times = "write_time_us" in targets and bool(self.wait_us)
-        self.knobs += ["delay_us"] * has_both_times
-        ranges = {knob: np.log(ends) for knob, ends in _RANGES.items()}
-        host_share = system.usual_host_us(scenario, values) / (self.wait_us or 1)
-        ranges["delay_us"] = np.array([-host_share - 1e-3, 1])
-        self.low, self.high = np.array([ranges[knob] for knob in self.knobs]).T
-        # Where most writes fall back, it is mostly FICON that was measured.
-        linked, percent = (
-            scenario.log.protocol == "zhyperlink",
-            scenario.log.zhyperlink_sync_percent,
-        )
-        self.fixed = Adjustment(
-            measured_on_zhyperlink=linked and (percent is None or percent >= MOSTLY_SYNC_PERCENT),
-            measured_on_metro_mirror=scenario.mirror.mode == "metro_mirror" and not linked,
-            round_trips=round_trips,
-        )
-        if self.wait_us and not has_both_times and values["host_blame"]:
-            excess_us = self.wait_us - system.run(scenario, values, self.fixed).commit_wait_us
-            self.fixed = replace(self.fixed, delay_us=values["host_blame"] * max(excess_us, 0))
-        self._misses = cache(self._simulate)
+    def with_workload(workload: Workload) -> Scenario:
+        return scenario.model_copy(update={"workload": workload})
 
-    def adjustment(self, point: Point) -> Adjustment:
-        found = {
-            knob: self.wait_us * x if knob == "delay_us" else math.exp(x)
-            for knob, x in zip(self.knobs, point.tolist(), strict=True)
-        }
-        return Adjustment(**{**vars(self.fixed), **found})
+    def loaded(k: float) -> Scenario:
+        if k not in tried:
+            slowed = replace(adjustment, slowness=k)
+            tried[k] = with_workload(
+                match_workload(
+                    scenario.workload,
+                    lambda workload: system.run(with_workload(workload), values, slowed),
+                    pace,
+                    size,
+                )
+            )
+        return tried[k]
 
-    def point(self, adjustment: Adjustment) -> Point:
-        found = vars(adjustment)
-        return np.array(
-            [found[k] / self.wait_us if k == "delay_us" else math.log(found[k]) for k in self.knobs]
-        )
+    def time_miss(k: float) -> float:
+        assert goal
+        return miss(system.run(loaded(k), values, replace(adjustment, slowness=k)), goal)
 
-    def misses(self, point: Point) -> dict[str, float]:
-        """log(model / measured), for each target."""
-        return self._misses(tuple(point.round(9)))
+    goal = _time_goal(targets)
+    # A thread's time in the host changes its load, so a closed load needs a second pass.
+    for _ in range(3 if scenario.workload.threads and targets.keys() >= set(TIMES) else 1):
+        tried.clear()
+        k = nearest_root(time_miss, adjustment.slowness, SLOWNESS) if goal else 1.0
+        found = _with_host_time(loaded(k), values, replace(adjustment, slowness=k), targets)
+        adjustment = found.adjustment
+    return found
 
-    def worst_miss(self, point: Point) -> float:
-        return max(map(abs, self.misses(point).values()))
 
-    def cost(self, point: Point) -> float:
-        return float(np.sum(self._residuals(point) ** 2))
+def _time_goal(targets: Mapping[str, float]) -> Goal | None:
+    return next(((name, targets[name]) for name in TIMES if name in targets), None)
 
-    def scan(self) -> Point:
-        """A look along each factor in turn, at its own measurement only, twice over."""
-        point = np.zeros(len(self.knobs))
-        for axis, knob in 2 * [(a, k) for a, k in enumerate(self.knobs) if k in _ANSWERS_FOR]:
-            own = next(name for name in _ANSWERS_FOR[knob] if name in self.targets)
-            low, high = self.low[axis], self.high[axis]
-            point = self._closest(point, axis, [own], np.arange(math.ceil(low), high))
-            nearby = point[axis] + np.linspace(-0.5, 0.5, 9)
-            point = self._closest(point, axis, [own], nearby.clip(low, high))
-        return point
 
-    def scan_pace(self) -> Point | None:
-        """The pace that gives the log rate. Writes a second alone rise with it, and then fall."""
-        factors = ["pages_per_write", "writes_per_s"]
-        if not self.targets.keys() >= set(factors):
-            return None
-        axis = self.knobs.index("pace")
-        steps = np.arange(math.ceil(self.low[axis]), self.high[axis])
-        return self._closest(np.zeros(len(self.knobs)), axis, factors, steps)
+def _missed(run: SiteRun, targets: Mapping[str, float], counts: Counts) -> list[str]:
+    """List the targets that were solved for and not reached. The others only serve as checks."""
+    is_at_ceiling = counts.new_log_bytes_per_s and math.log(run.ceiling_share) < RATE_TOLERANCE
+    if run.forces.is_saturated and not is_at_ceiling:
+        return list(targets)
+    checks: set[str] = set()
+    if counts.commits_per_s:
+        checks |= {"writes_per_s", "pages_per_write"}
+    if counts.new_log_bytes_per_s:
+        checks |= {"pages_per_write", "log_mb_per_s"}
+    found = observables(run)
+    return [
+        name
+        for name, target in targets.items()
+        if name not in checks
+        and abs(math.log(found[name] / target))
+        > (TIME_TOLERANCE if name in TIMES else RATE_TOLERANCE)
+    ]
 
-    def _closest(self, point: Point, axis: int, factors: Sequence[str], steps: Point) -> Point:
-        """The step at which the product of these targets is best met."""
-        trials = np.tile(point, (len(steps), 1))
-        trials[:, axis] = steps
-        misses = np.abs([sum(self.misses(trial)[name] for name in factors) for trial in trials])
-        return np.asarray(trials[np.argmin(misses + _PULL_TO_PRESET * np.abs(steps))])
 
-    def slopes(self, point: Point) -> Point:
-        return np.asarray(approx_fprime(point, self._residuals, _SLOPE_STEP))
+def _start(
+    scenario: Scenario, values: Values, targets: Mapping[str, float], counts: Counts
+) -> Adjustment:
+    """Work out whatever follows from the measurements without a simulation."""
+    write_us, pages, writes_per_s = map(targets.get, (TIMES[0], "pages_per_write", "writes_per_s"))
+    found = Adjustment(slows_host=not write_us)
+    rates = (counts.new_log_bytes_per_s or 0) / PAGE_BYTES, (writes_per_s or 0) * (pages or 0)
+    mb_per_s = (rates[0] or rates[1]) / PAGES_PER_MB or targets.get("log_mb_per_s", 0)
+    # A site that was seen to log at this rate has a cache that can take it.
+    stored_mb_per_s = mb_per_s * system.logger(scenario, values, found).layout.amplification
+    found = replace(found, least_drain_mb_per_s=stored_mb_per_s / MOST_CACHE_SHARE)
+    if not (write_us and pages):
+        return found
+    found = replace(found, slowness=slowness_for(scenario, values, found, pages, write_us))
+    if not (writes_per_s and counts.busy_share):
+        return found
+    # The logger's busy time for each write also holds the slower copy, and its own work.
+    cycle_us = 1e6 * counts.busy_share / writes_per_s
+    unexplained_us = cycle_us - _cycle_us(system.logger(scenario, values, found), pages)
+    if (
+        not 0 < unexplained_us < write_us / 2
+    ):  # A nearly idle logger's busy time is mostly rounding.
+        return found
+    factor = load_equipment(scenario.hardware).machine(values).write_cpu_factor
+    return replace(found, writer_us=unexplained_us / factor)
 
-    def descend(self, start: Point, steps: int, known_slopes: Point | None = None) -> Point:
-        # scipy sizes its first step by the start's distance from zero, so the origin is moved.
-        origin = np.clip(start, self.low, self.high) - 1
 
-        def residuals(offset: Point) -> Point:
-            point = origin + offset
-            return self._residuals(point) * (self.worst_miss(point) > _CLOSE_ENOUGH)
+def slowness_for(
+    scenario: Scenario, values: Values, adjustment: Adjustment, pages: float, write_us: float
+) -> float:
+    """Return the k at which a write of this many pages takes this long."""
 
-        def slopes(offset: Point) -> Point:
-            if not residuals(offset).any():
-                return np.eye(len(residuals(offset)), len(offset))
-            return self.slopes(origin + offset) if known_slopes is None else known_slopes.copy()
+    def time_miss(k: float) -> float:
+        logger = system.logger(scenario, values, replace(adjustment, slowness=k))
+        return math.log(logger.write_us(pages) / write_us)
 
-        bounds = (self.low - origin - 1e-9, self.high - origin + 1e-9)
-        found = least_squares(
-            residuals, np.ones(len(origin)), slopes, bounds, xtol=1e-3, ftol=1e-2, max_nfev=steps
-        )
-        return np.asarray(origin + found.x)
+    return nearest_root(time_miss, adjustment.slowness, SLOWNESS, within=0.001)
 
-    def _residuals(self, point: Point) -> Point:
-        return np.concatenate([list(self.misses(point).values()), _PULL_TO_PRESET * point])
 
-    def _simulate(self, point: tuple[float, ...]) -> dict[str, float]:
-        run = system.run(self.scenario, self.values, self.adjustment(np.array(point)))
-        if (
-            run.forces.is_saturated
-        ):  # A site that takes measurements copes, so lead the search back.
-            return dict.fromkeys(self.targets, _SATURATED_MISS + math.log(run.ceiling_share))
-        modelled = observables(run)
-        return {name: math.log(modelled[name] / target) for name, target in self.targets.items()}
+def _cycle_us(logger: Logger, pages: float) -> float:
+    return logger.writer.overhead_us + mean_time_us(logger.writer.path, pages)
+
+
+def _with_host_time(
+    scenario: Scenario, values: Values, adjustment: Adjustment, targets: Mapping[str, float]
+) -> Match:
+    """If both times are measured, give the host whatever part of the wait the writes leave."""
+    run = system.run(scenario, values, adjustment)
+    if targets.keys() >= set(TIMES) and not run.forces.is_saturated:
+        unexplained_us = (targets["commit_wait_us"] - run.commit_wait_us) / run.forces_per_commit
+        factor = load_equipment(scenario.hardware).machine(values).host_factor
+        host_us = adjustment.product(Product.of(scenario.log.product, values), values).host_us
+        adjustment = replace(adjustment, host_us=max(host_us + unexplained_us / factor, 0))
+        run = system.run(scenario, values, adjustment)
+    return Match(scenario=scenario, adjustment=adjustment, run=run)
+
+
+def _with_fibre(best: Match, values: Values, *, is_timed: bool) -> Adjustment:
+    """Give a draw its round trips and its route, as far as a measured time leaves room for them.
+
+    Together they may claim half of the time that the best values spend outside the fibre.
+    """
+    scenario, trips, route = best.scenario, round(values["round_trips"]), values["route"]
+    km, stated_trips = scenario.mirror.waited_km, scenario.mirror.round_trips
+    if not (is_timed and km):
+        return replace(best.adjustment, round_trips=trips)
+    room_us = (best.run.forces.write_time_us - light_us(scenario)) / 2
+    most_trips = (stated_trips or 1) + room_us / (km * FIBRE_ROUND_TRIP_US_PER_KM)
+    trips = stated_trips or (trips if trips <= most_trips else 1)
+    known_route = min(route, most_trips / trips)
+    return replace(best.adjustment, round_trips=trips, known_km=km, known_route=known_route)
+
+
+def _draw_bounds(best: Match) -> tuple[float, float]:
+    """A draw may be slower than the preset to begin with, so its k may be lower than the best's."""
+    return min(SLOWNESS[0], best.adjustment.slowness / 3), SLOWNESS[1]
+
+
+def _like_the_best(best: Match, values: Values, adjustment: Adjustment, goal: Goal) -> float:
+    """Estimate a draw's k without a simulation, so that one run is usually enough.
+
+    A force waits for its time in the host and for some number of the writer's cycles. That number
+    and the size of a write are taken to be those of the best values.
+    """
+    found = best.run.forces
+    pages, usual = found.log.pages_per_write, found.logger
+    cycles = (found.commit_wait_us - usual.host_us) / _cycle_us(usual, pages)
+
+    def time_us(logger: Logger) -> float:
+        if goal[0] == "write_time_us":
+            return logger.write_us(pages)
+        return logger.host_us + cycles * _cycle_us(logger, pages)
+
+    wanted_us = time_us(usual)
+
+    def time_miss(k: float) -> float:
+        logger = system.logger(best.scenario, values, replace(adjustment, slowness=k))
+        return math.log(time_us(logger) / wanted_us)
+
+    return nearest_root(time_miss, adjustment.slowness, _draw_bounds(best))

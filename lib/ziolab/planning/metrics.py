@@ -17,6 +17,8 @@ LABELS = {
     "commit_wait_us": "Commit wait (µs)",
     "transaction_ms": "Transaction (ms)",
     "transaction_floor_ms": "Floor, with no log wait (ms)",
+    "log_wait_minutes": "The job's log wait (minutes)",
+    "job_minutes": "The job's run time (minutes)",
     "write_time_us": "Write time (µs)",
     "commits_per_s": "Commits a second",
     "ceiling_commits_per_s": "Ceiling (commits a second)",
@@ -34,6 +36,7 @@ LABELS = {
     "ziip_busy_percent": "zIIP busy (%)",
     "ziip_queue_percent": "zIIP work that queues (%)",
     "ziips_needed": "zIIPs to queue no more than today",
+    "ziips_for_target": "zIIPs to stay within the target",
 }
 
 _STAGES = {
@@ -44,9 +47,11 @@ _STAGES = {
     "mirror link": "the mirror links",
     "secondary": "the mirror",
     "fibre": "the distance to the mirror",
+    "host fibre": "the distance to the host",
     "zhyperlink": "zHyperLink",
 }
-_AS_THE_MODEL_HAS_THEM = (
+#: The loads that add up over the data sharing members on an LPAR. The rest are one member's.
+FOR_ALL_MEMBERS = (
     *("host_ios_per_s", "host_mb_per_s", "mirror_mb_per_s", "cache_mb_per_s"),
     *("spin_engines", "logger_cpu_engines"),
 )
@@ -71,7 +76,7 @@ def run_metrics(run: SiteRun) -> dict[str, float]:
         "ceiling_commits_per_s": forces.ceiling_commits_per_s / run.forces_per_commit,
         "ceiling_used_percent": 100 * (share if forces.is_saturated else min(share, 1)),
         "logger_busy_percent": 100 * forces.log.busy_share,
-        **{name: getattr(forces, name) for name in _AS_THE_MODEL_HAS_THEM},
+        **{name: getattr(forces, name) for name in FOR_ALL_MEMBERS},
     }
 
 
@@ -105,12 +110,12 @@ def estimates(samples: Mapping[str, Samples]) -> dict[str, Estimate | None]:
 
 
 def metrics_json(metrics: Metrics) -> dict[str, dict[str, float | None] | None]:
+    return {name: estimate_json(estimate) for name, estimate in metrics.items()}
+
+
+def estimate_json(estimate: Estimate | None) -> dict[str, float | None] | None:
     """Six significant figures, and null for whatever has no bound."""
-
-    def number(value: float) -> float | None:
-        return float(f"{value:.6g}") if math.isfinite(value) else None
-
-    return {
-        name: {end: number(value) for end, value in vars(estimate).items()} if estimate else None
-        for name, estimate in metrics.items()
-    }
+    if estimate is None:
+        return None
+    ends = vars(estimate).items()
+    return {end: float(f"{value:.6g}") if math.isfinite(value) else None for end, value in ends}

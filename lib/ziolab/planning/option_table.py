@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ziolab.inference import Estimate
 from ziolab.planning.metrics import LABELS, Metrics
 from ziolab.planning.plans import Plan
+from ziolab.planning.ziips import is_over_target
+from ziolab.scenario import Scenario
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,6 +25,7 @@ HEADINGS = {
     "unstripe_zhyperlink": "Unstriped zHyperLink",
     "fewer_fallbacks": "Fewer fall-backs",
 }
+_LIMIT_MATTERS_PERCENT = 50
 CHANGE_LABELS = {
     "commit_wait_percent": "Change in commit wait (%)",
     "extra_ziip_engines": "Extra zIIP (engines)",
@@ -68,17 +72,77 @@ def is_nothing(*estimates: Estimate | None) -> bool:
     return all(with_interval(estimate) == "0" for estimate in estimates)
 
 
+def worth_showing(scenario: Scenario, *columns: Metrics) -> list[str]:
+    """List the metrics that say something. A pool of zIIPs with room to spare needs no more."""
+    is_short_of_ziips = any(is_over_target(scenario, column) for column in columns)
+    return [
+        name
+        for name in columns[0]
+        if not is_nothing(*(column[name] for column in columns))
+        and (name != "ziips_needed" or is_short_of_ziips)
+    ]
+
+
+def limit_matters(metrics: Metrics) -> bool:
+    """Whether the load is high enough for a reader to care what sets the ceiling."""
+    used = metrics["ceiling_used_percent"]
+    return bool(used and used.value >= _LIMIT_MATTERS_PERCENT)
+
+
+def main_metrics(plan: Plan) -> list[str]:
+    """Choose the few metrics that answer this site's question."""
+    today = plan.today
+    if today.scenario.workload.commits:
+        second = "job_minutes" if today.scenario.workload.threads else "log_wait_minutes"
+    elif today.metrics.get("transaction_ms"):
+        second = "transaction_ms"
+    else:
+        second = "commits_per_s" if today.scenario.workload.threads else "ceiling_used_percent"
+    return ["commit_wait_us", second]
+
+
+def summary_rows(plan: Plan) -> list[list[str]]:
+    """Return the headings, and then a row of the main metrics for today and for each option."""
+    names = main_metrics(plan)
+
+    def cells(metrics: Metrics | None) -> list[str]:
+        return [with_interval(metrics[n]) if metrics and n in metrics else "-" for n in names]
+
+    rows = [["", "Eligible", *(LABELS[name] for name in names)]]
+    if plan.before_changes:
+        rows.append(["Today", "", *cells(plan.before_changes)])
+    rows.append([baseline_heading(plan), "", *cells(plan.today.metrics)])
+    rows += [[HEADINGS[n], o.eligible, *cells(o.metrics)] for n, o in plan.options.items()]
+    if "transaction_ms" in names and (floor := plan.today.metrics["transaction_floor_ms"]):
+        rows.append(["Floor: no log wait", "", "0", with_interval(floor)])
+    return rows
+
+
+def summary_notes(plan: Plan) -> Iterator[str]:
+    """Say why an option is not eligible, and quote any published gain that an option passes."""
+    for name, option in plan.options.items():
+        if option.eligible != "yes":
+            finding = option.eligibility.deciding[-1]
+            rule = f"{finding.rule.text}; {finding.fact}."
+            yield rule if rule.startswith(HEADINGS[name]) else f"{HEADINGS[name]}. {rule}"
+        if option.published_gain and option.published_gain not in plan.recommendation:
+            yield f"{HEADINGS[name]}. {option.published_gain}"
+
+
+def baseline_heading(plan: Plan) -> str:
+    return "After the change" if plan.before_changes else "Today"
+
+
 def comparison(plan: Plan) -> pd.DataFrame:
     """A row for each metric and a column for today and each option that has results, as text."""
     import pandas as pd  # Slow to load, and `predict` does not need it.
 
     weighed = {HEADINGS[name]: option for name, option in plan.options.items() if option.metrics}
-    metrics: dict[str, Metrics] = {"Today": plan.today.metrics}
+    metrics: dict[str, Metrics] = {baseline_heading(plan): plan.today.metrics}
     metrics |= {heading: option.metrics or {} for heading, option in weighed.items()}
     rows = {
         LABELS[name]: [with_interval(column[name]) for column in metrics.values()]
-        for name in plan.today.metrics
-        if not is_nothing(*(column[name] for column in metrics.values()))
+        for name in worth_showing(plan.today.scenario, *metrics.values())
     }
     for name, label in CHANGE_LABELS.items():
         changes = [(option.changes or {})[name] for option in weighed.values()]

@@ -1,7 +1,7 @@
 """The changes that a site could make, with a specialist's cautions, a trial and a way back."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ziolab.planning.eligibility import (
@@ -12,16 +12,20 @@ from ziolab.planning.eligibility import (
     feature_finding,
     zhyperwrite_findings,
 )
-from ziolab.planning.matched_site import logs_on_ziips
-from ziolab.planning.matching import MOSTLY_SYNC_PERCENT
+from ziolab.planning.ziips import logs_on_ziips
 from ziolab.scenario import Scenario, load_equipment
 
 _STRIPES = 4  # As in both of IBM's striping tests.
+_MOSTLY_SYNC_PERCENT = 90
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """One change. `title` is an instruction, and `trial` says what to watch while trying it."""
+    """One change. `title` is an instruction, and `trial` says what to watch while trying it.
+
+    `prerequisites` names what the site must have, beyond the facts that its scenario gives.
+    `doubt` is a caution so grave that it goes with any recommendation of this change.
+    """
 
     name: str
     title: str
@@ -30,6 +34,8 @@ class Proposal:
     cautions: tuple[str, ...]
     trial: str
     back_out: str
+    prerequisites: str = field(default="", kw_only=True)
+    doubt: str = field(default="", kw_only=True)
 
 
 def proposals(today: Scenario) -> Iterator[Proposal]:
@@ -47,7 +53,7 @@ def proposals(today: Scenario) -> Iterator[Proposal]:
         if log.stripes > 1 and link.eligibility.answer != "no":
             yield _unstripe_for_zhyperlink(today)
     elif log.zhyperlink_sync_percent is not None and (
-        log.zhyperlink_sync_percent < MOSTLY_SYNC_PERCENT
+        log.zhyperlink_sync_percent < _MOSTLY_SYNC_PERCENT
     ):
         yield _fewer_fallbacks(today)
 
@@ -61,11 +67,11 @@ def _judged(today: Scenario, settings: Mapping[str, Any], *own: Finding) -> Elig
 
 def _restripe(today: Scenario, name: str, title: str, stripes: int, *cautions: str) -> Proposal:
     settings = {"log.stripes": stripes}
+    doubt = ""
     if "1 stripes" not in load_equipment(today.hardware).storage.measured:
-        cautions += (
-            "A change of stripes is an extrapolation on this hardware: the tests behind its values "
-            "give no time for an unstriped log, and IBM's two striping studies disagree. "
-            "The true change may well lie outside the range shown.",
+        doubt = (
+            "A change of stripes is an extrapolation on this hardware, and IBM's two striping "
+            "studies disagree, so the true change may well lie outside the range."
         )
     return Proposal(
         name,
@@ -77,6 +83,7 @@ def _restripe(today: Scenario, name: str, title: str, stripes: int, *cautions: s
         "while they are current, at the online peak and in batch. Watch disconnect time in RMF.",
         "Keep the old log data sets until the trial ends, then take the new ones out of the ring "
         "once they are archived. Removing a log may need a restart.",
+        doubt=doubt,
     )
 
 
@@ -110,11 +117,12 @@ def _zhpf(today: Scenario) -> Proposal:
         settings,
         _judged(today, settings, feature_finding(today, "zhpf", RULES["zhpf"])),
         (
-            "The storage system needs its zHPF feature, and the setting affects all eligible I/O.",
+            "The setting affects all eligible I/O, and not only the log's.",
             "The saving comes from SAS's reads. Channels that are busy with other work gain more.",
         ),
         "Compare connect time on the log volumes, and channel busy and zHPF rates, in RMF.",
         "Turn zHPF off again in z/OS. No data set changes.",
+        prerequisites="It needs the storage system's zHPF feature, and ZHPF=YES in z/OS.",
     )
 
 
@@ -132,21 +140,23 @@ def _zhyperwrite(today: Scenario) -> Proposal:
         (
             "The host writes to the secondary itself, so its log I/Os at least double, and its "
             "channels must reach that far.",
-            f"It needs {release} or later. The time that light takes to the mirror stays.",
+            "The time that light takes to reach the mirror stays as it is.",
             *([db2_test] if today.log.product == "db2" else []),
         ),
         "Check that each log copy really uses it, since capable and enabled do not mean used. "
         "Compare write time, host channel load and the master address space's SRB time.",
         "Turn the setting off in Db2 or MQ. Writes return to Metro Mirror, and the mirror stays "
         "synchronous throughout.",
+        prerequisites=f"It needs {release} or later, and channels from the host to the mirror.",
     )
 
 
 def _zhyperlink(today: Scenario) -> Proposal:
     settings = {"log.protocol": "zhyperlink"}
     if today.log.product == "mq":
-        software = "It needs MQ 9.4 or later, and no publication here measured it with MQ."
+        release, software = "MQ 9.4", "IBM gives only a best case for MQ."
     else:
+        release = "Db2 12"
         software = "Data sharing sites that replicate from the log need fix PH53641 first."
     return Proposal(
         "zhyperlink",
@@ -157,12 +167,16 @@ def _zhyperlink(today: Scenario) -> Proposal:
             _spin_caution(today),
             "A write that cannot use the link falls back to zHPF. In one IBM example only 4% "
             "succeeded, which would leave almost no gain.",
-            f"It needs adapters, cables and an eligible storage class, and z/OS may not be a z/VM "
-            f"guest. Safeguarded Copy ruled it out as of 2019. {software}",
+            "z/OS may not be a z/VM guest, and Safeguarded Copy ruled zHyperLink out as of 2019. "
+            f"{software}",
         ),
         "Read the share of synchronous writes in message IGW289I, and compare zIIP and general "
         "processor use at the peak.",
         "Turn zHyperLink off in Db2 or MQ. Writes go over FICON again, which stays connected.",
+        prerequisites=(
+            f"It needs {release} or later, ZHPF=YES in z/OS, zHyperLink adapters and cables, and "
+            "an eligible storage class. A DS8882F has no zHyperLink."
+        ),
     )
 
 
@@ -189,6 +203,7 @@ def _unstripe_for_zhyperlink(today: Scenario) -> Proposal:
         (first.cautions[0], *second.cautions),
         f"{first.trial} {second.trial}",
         f"{second.back_out} {first.back_out}",
+        prerequisites=second.prerequisites,
     )
 
 

@@ -1,24 +1,29 @@
 """The metrics of one scenario."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from ziolab.planning import notes
+from ziolab.planning import descriptions, doubts, limits
+from ziolab.planning.changes import with_changes, with_measurements
 from ziolab.planning.eligibility import require_eligible
-from ziolab.planning.matched_site import Site
+from ziolab.planning.matched_site import Outcome, Site
 from ziolab.planning.metrics import Metrics, estimates, metrics_json
+from ziolab.planning.published_gains import passed_gains
 from ziolab.planning.reported import Reported, with_reports
+from ziolab.planning.targets import Conflict
+from ziolab.planning.ziips import is_over_target, logs_on_ziips, ziip_advice
 from ziolab.reports import Report
 from ziolab.scenario import Scenario
-from ziolab.scenario.schema import check_key
 
 
 @dataclass(frozen=True)
 class Prediction:
     """Each metric as a best value with a 90% interval. When `saturated`, the waits are None.
 
-    `bottleneck` names what sets the ceiling, and `understood` says how the inputs were read.
+    `scenario` has the workload that matching found, and any changes. `bottleneck` names what sets
+    the ceiling, and `understood` says how the inputs were read. If some inputs contradict each
+    other, `conflicts` says what to check, and the warnings begin with the details.
     """
 
     scenario: Scenario
@@ -28,6 +33,7 @@ class Prediction:
     understood: tuple[str, ...]
     assumptions: tuple[str, ...]
     warnings: tuple[str, ...]
+    conflicts: tuple[Conflict, ...] = field(default=(), kw_only=True)
 
     def to_json(self) -> dict[str, Any]:
         """What `ziolab predict --format json` prints."""
@@ -38,7 +44,18 @@ class Prediction:
             "understood": list(self.understood),
             "assumptions": list(self.assumptions),
             "warnings": list(self.warnings),
+            "conflicts": [conflict.detail for conflict in self.conflicts],
         }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A site that is matched to today, with the scenario that is asked about and its outcome."""
+
+    site: Site
+    reported: Reported
+    scenario: Scenario
+    outcome: Outcome
 
 
 def predict(
@@ -64,40 +81,64 @@ def predict(
     >>> round(predict(site, {"mirror.distance_km": 20}).metrics["write_time_us"].value, -1)
     700.0
     """
-    reported = with_reports(scenario, reports, select)
-    today, changed = today_and_changed(reported.scenario, changes or {})
-    require_eligible(today)
-    require_eligible(changed)
-    return prediction_at(Site(today), changed, reported)
+    return answer(ask(with_reports(scenario, reports, select), changes or {}))
 
 
-def today_and_changed(scenario: Scenario, changes: Mapping[str, Any]) -> tuple[Scenario, Scenario]:
-    """A measurement can only be of today, so a change to one amends both."""
-    measured = {k: v for k, v in changes.items() if check_key(k).startswith("measured")}
-    return scenario.changed(measured) if measured else scenario, scenario.changed(changes)
+def ask(reported: Reported, changes: Mapping[str, Any]) -> Question:
+    stated = with_measurements(reported.scenario, changes)
+    require_eligible(stated)
+    require_eligible(with_changes(stated, changes))  # A bad change is refused before any work.
+    site = Site(stated, reported.counts)
+    changed = with_changes(site.scenario, changes)
+    outcome = site.today if changed == site.scenario else site.what_if(changed)
+    return Question(site=site, reported=reported, scenario=changed, outcome=outcome)
 
 
-def prediction_at(site: Site, scenario: Scenario, reported: Reported) -> Prediction:
-    understood = [*notes.described(site.scenario), *reported.understood, *notes.matched(site)]
-    outcome = site.today
-    if scenario != site.scenario:
-        outcome = site.what_if(scenario)
-        understood += [f"Changed to: {x}" for x in notes.described(scenario) if x not in understood]
+def answer(
+    question: Question, *also_weighed: Scenario, conflicts: Sequence[Conflict] = ()
+) -> Prediction:
+    """Put an outcome into words. A key counts as used if any of `also_weighed` uses it."""
+    site, reported = question.site, question.reported
+    scenario, outcome = question.scenario, question.outcome
+    understood = [
+        *descriptions.described(site.scenario),
+        *reported.understood,
+        *descriptions.matched(site),
+    ]
+    understood += [
+        f"Changed to: {line}" for line in descriptions.described(scenario) if line not in understood
+    ]
+    conflicts = (*reported.conflicts, *site.conflicts, *conflicts)
+    metrics = estimates(outcome.samples)
     warnings = (
+        *(conflict.detail for conflict in conflicts),
         *require_eligible(scenario),
         *reported.warnings,
-        *notes.doubts(site),
-        *notes.headroom(outcome, scenario),
-        *notes.full_ziips(site, outcome),
-        *notes.risks(scenario),
-        *notes.outside(scenario),
+        *doubts.doubts(site, reported),
+        *doubts.headroom(outcome, scenario),
+        *passed_gains(site.scenario, site.today, scenario, outcome),
+        *full_ziips(site.today, scenario, outcome),
+        *doubts.risks(scenario),
+        *doubts.unused_keys(site.scenario, scenario, *also_weighed),
     )
     return Prediction(
         scenario,
-        estimates(outcome.samples),
+        metrics,
         outcome.saturated,
         outcome.bottleneck,
         tuple(understood),
-        tuple(notes.assumptions(site, scenario)),
+        tuple(limits.assumptions(site, scenario, *also_weighed)),
         warnings,
+        conflicts=conflicts,
     )
+
+
+def full_ziips(before: Outcome, scenario: Scenario, outcome: Outcome) -> Iterator[str]:
+    """Warn of a change whose spinning leaves the zIIPs too little room."""
+    spins_more = outcome.samples["spin_engines"][0] > before.samples["spin_engines"][0]
+    metrics = estimates(outcome.samples)
+    if spins_more and logs_on_ziips(scenario) and is_over_target(scenario, metrics):
+        yield (
+            f"The log writer would spin on zIIPs. {ziip_advice(scenario, metrics)} The waits shown "
+            "leave out any queue for a processor."
+        )

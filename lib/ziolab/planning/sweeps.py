@@ -13,11 +13,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ziolab.planning import notes
+from ziolab.planning import doubts, limits
+from ziolab.planning.changes import with_changes, with_measurements
 from ziolab.planning.eligibility import eligibility, require_eligible
 from ziolab.planning.matched_site import Site
 from ziolab.planning.metrics import LABELS, estimates
-from ziolab.planning.predictions import today_and_changed
+from ziolab.planning.published_gains import passed_gains
+from ziolab.planning.reported import with_reports
+from ziolab.reports import Report
 from ziolab.scenario import Scenario, parse_settings
 from ziolab.scenario.schema import check_key
 from ziolab.scenario.spelling import plain_number, shown
@@ -40,6 +43,8 @@ def sweep(
     ranges: bool = False,
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
+    reports: Sequence[Report] = (),
+    select: str | Iterable[str] = (),
 ) -> pd.DataFrame:
     """One row for each combination of values, with the last key changing fastest.
 
@@ -47,13 +52,15 @@ def sweep(
     says why, and has no metrics. `ranges` adds `_low` and `_high` columns, at some thirty times
     the work. The result does not depend on the executor; without one, this process does the work.
     `progress` is called with the number of rows that have just been finished.
-    The table's `attrs["warnings"]` holds the warnings about today.
+    `reports` and `select` are as in `predict`. The table's `attrs` holds the `warnings` about
+    today, and the `assumptions`.
     """
     import pandas as pd  # Slow to load, and `predict` does not need it.
 
-    axes = _axes(scenario, vary)
-    warnings = require_eligible(scenario)
-    site = Site(scenario, ranges=ranges)
+    reported = with_reports(scenario, reports, select)
+    axes = _axes(reported.scenario, vary)
+    unknown = require_eligible(reported.scenario)
+    site = Site(reported.scenario, reported.counts, ranges=ranges)
     points = (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
     size = 1 if ranges else _POINTS_PER_TASK
     tasks = iter(lambda: list(islice(points, size)), [])
@@ -71,12 +78,24 @@ def sweep(
     always = set(site.today.samples)
     unused = [c for c in numbers if c not in always and numbers[c].isna().all()]
     table = pd.concat([words.iloc[:, :-1], numbers.drop(columns=unused), words["note"]], axis=1)
-    ends = [scenario.changed({key: values[end] for key, values in axes.items()}) for end in (0, -1)]
-    ends = [scenario, *(end for end in ends if eligibility(end).answer != "no")]
-    machines = [scenario.changed({"hardware": each}) for each in axes.get("hardware", ())]
-    limits = [*notes.outside(*ends, *machines), *notes.borrowings(*ends, *machines)]
-    table.attrs["warnings"] = [*warnings, *notes.doubts(site), *limits]
+    cases = _typical_cases(site.scenario, axes)
+    table.attrs["assumptions"] = limits.assumptions(site, *cases)
+    table.attrs["warnings"] = [
+        *(conflict.detail for conflict in (*reported.conflicts, *site.conflicts)),
+        *unknown,
+        *reported.warnings,
+        *doubts.doubts(site, reported),
+        *doubts.unused_keys(site.scenario, *cases),
+    ]
     return table
+
+
+def _typical_cases(today: Scenario, axes: Mapping[str, Sequence[Any]]) -> list[Scenario]:
+    """Both ends of the grid, and each word that a key takes at either end, where eligible."""
+    ends = [{key: values[end] for key, values in axes.items()} for end in (0, -1)]
+    words = [{key: v} for key, values in axes.items() for v in values[:20] if isinstance(v, str)]
+    cases = (with_changes(today, end | word) for end in ends for word in ({}, *words))
+    return [case for case in cases if eligibility(case).answer != "no"]
 
 
 def parse_axis(text: str) -> tuple[str, list[Any]]:
@@ -132,7 +151,7 @@ def _axes(scenario: Scenario, vary: Mapping[str, Iterable[Any]]) -> dict[str, li
     first = {key: values[0] for key, values in axes.items()}
     for key, values in axes.items():
         for value in (*values[:200], *values[200:][-200:]):  # A range goes wrong at an end.
-            scenario.changed(first | {key: value})
+            with_changes(scenario, first | {key: value})
     return axes
 
 
@@ -166,19 +185,24 @@ def _evaluate(site: Site, points: Sequence[Point], ranges: bool) -> Part:
     """For each point, its values and verdicts, and a row of numbers."""
     columns = {name: index for index, name in enumerate(_columns(ranges))}
     labels, numbers = [], np.full((len(points), len(columns)), np.nan)
-    base = site.scenario
+    base = site.stated
     for point, row in zip(points, numbers, strict=True):
-        today, changed = today_and_changed(base, point)
+        today, changed = with_measurements(base, point), with_changes(base, point)
         used = [_value_of(changed, key) for key in point]
         allowed = eligibility(changed)
         remarks = [finding.brief for finding in allowed.deciding if allowed.answer != "yes"]
         if allowed.answer == "no":
             labels.append((*used, "no", None, None, " ".join(remarks)))
             continue
-        if today != site.scenario:
-            site = Site(today, ranges=ranges)
+        if today != site.stated:
+            site = Site(today, site.counts, ranges=ranges)
+        changed = with_changes(site.scenario, point)
         outcome = site.what_if(changed)
-        remarks += [*notes.risks(changed), *(site.warnings if today != base else ())]
+        remarks += [conflict.detail for conflict in site.conflicts]
+        remarks += [
+            *doubts.risks(changed),
+            *passed_gains(site.scenario, site.today, changed, outcome),
+        ]
         verdicts = allowed.answer, outcome.saturated, outcome.bottleneck, " ".join(remarks)
         labels.append((*used, *verdicts))
         for name, estimate in estimates(outcome.samples).items():

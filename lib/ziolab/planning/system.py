@@ -1,48 +1,37 @@
-"""From a scenario to the model's machine, product, layout and load, and one run of them."""
+"""Turn a scenario into the model's machine, product, layout and load, and run them."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import numpy as np
 
-from ziolab.inference import Parameter, Values, central_values, sample_assumptions
-from ziolab.model import LogRun, Machine, Product, Slowness, put_and_get_load, run_log
+from ziolab.hardware import PAGES_PER_MB
+from ziolab.inference import Values
+from ziolab.model import (
+    Logger,
+    LogRun,
+    Machine,
+    Mechanisms,
+    Product,
+    build_logger,
+    put_and_get_load,
+    run_log,
+)
+from ziolab.model.solving import USUAL_COMMITS, ceiling_bytes_per_s
 from ziolab.paths import LogLayout
 from ziolab.paths.layout import MirrorMode
-from ziolab.scenario import Equipment, Scenario, load_equipment
+from ziolab.planning.adjustments import Adjustment
+from ziolab.planning.draws import is_best, value_sets
+from ziolab.scenario import Scenario, load_equipment
 from ziolab.scenario.schema import Workload
 from ziolab.solvers import ClosedLoad, OpenLoad
 
 _SMALLEST_FORCE_BYTES = 48.0
-_LARGEST_ADJUSTED_BYTES = 2**23  # Larger forces fill writes no further, and are slow to simulate.
-_SHORTEST_PAUSE_US = 100.0
-
-# A measurement says how slow a site is, and not where. These say where, differently in each draw.
-SITE_ASSUMPTIONS = (
-    Parameter("mirror_blame", "ratio", "assumed", 0.5, 0.15, 0.85, "Slowness due to the mirror"),
-    Parameter("spread", "ratio", "assumed", 0.5, 0, 1, "Slowness that reaches each page too"),
-    Parameter("host_blame", "ratio", "assumed", 0, 0, 0.6, "Extra wait that is not I/O at all"),
-    Parameter("sync_share", "ratio", "assumed", 1, 0.8, 1, "zHyperLink writes that succeed"),
-)
-
-
-@dataclass(frozen=True)
-class Adjustment:
-    """How a site differs from its preset and from the workload that it states.
-
-    `slowness` multiplies the fixed times of the protocol that was measured, `size` the log of a
-    commit, and `pace` the arrivals (or it divides the think time). `delay_us` joins each commit.
-    `round_trips` is how often a write crosses the fibre and returns, if the scenario does not say.
-    """
-
-    slowness: float = 1.0
-    size: float = 1.0
-    pace: float = 1.0
-    delay_us: float = 0.0
-    measured_on_zhyperlink: bool = False
-    measured_on_metro_mirror: bool = False
-    round_trips: int = 1
+# The best value is the one that readers compare between cases, so its runs are longer.
+_BEST_COMMITS, _BEST_COMMITS_NEAR_CEILING = 100_000, 500_000
+_NEAR_CEILING = 0.9
+_AT_THE_CEILING = (0.985, 0.995)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,98 +40,99 @@ class SiteRun:
 
     forces: LogRun
     forces_per_commit: float
+    load: OpenLoad | ClosedLoad
 
     @property
     def ceiling_share(self) -> float:
         return self.forces.offered_per_s / self.forces.ceiling_commits_per_s
 
-    @property
+    @cached_property
     def commit_wait_us(self) -> float:
-        """Infinite if an open load saturates the log."""
-        return self.forces_per_commit * self.forces.commit_wait_us
+        """The mean wait of a commit. It is infinite if an open load saturates the log.
 
-
-def value_sets(hardware: str) -> list[Values]:
-    """The hardware's best values and then its draws, each with its own assumptions about a site."""
-    return _with_assumptions(load_equipment(hardware))
-
-
-@lru_cache(maxsize=8)
-def _with_assumptions(equipment: Equipment) -> list[Values]:
-    sets = equipment.value_sets
-    assumed = sample_assumptions(SITE_ASSUMPTIONS, len(sets) - 1, seed=2)
-    pairs = zip(sets, (central_values(SITE_ASSUMPTIONS), *assumed), strict=True)
-    return [{**values, **more} for values, more in pairs]
+        When threads hold a log at its ceiling, the simulated wait is the small difference between
+        two noisy times. Little's law then gives the same wait with far less noise.
+        """
+        wait_us, load = self.forces.commit_wait_us, self.load
+        weight = float(np.interp(self.ceiling_share, _AT_THE_CEILING, (0, 1)))
+        if weight and isinstance(load, ClosedLoad) and not np.ptp(load.sizes_bytes, axis=0).any():
+            most_per_s = ceiling_bytes_per_s(self.forces.logger.writer) / load.sizes_bytes.mean()
+            cycle_us = 1e6 * load.threads / (min(self.ceiling_share, 1) * most_per_s)
+            by_littles_law_us = max(float(cycle_us - load.thinks_us.mean()), wait_us / 2)
+            wait_us += weight * (by_littles_law_us - wait_us)
+        return self.forces_per_commit * wait_us
 
 
 def run(scenario: Scenario, values: Values, adjustment: Adjustment) -> SiteRun:
     """Run a scenario with one of its hardware's `value_sets`."""
-    machine = load_equipment(scenario.hardware).machine(values)
-    return run_on(machine, Product.of(scenario.log.product, values), scenario, values, adjustment)
+    return run_on(*_presets(scenario, values), scenario, values, adjustment)
 
 
 def run_on(
-    machine: Machine, product: Product, scenario: Scenario, assumed: Values, adjustment: Adjustment
+    machine: Machine, product: Product, scenario: Scenario, values: Values, adjustment: Adjustment
 ) -> SiteRun:
-    """Run a scenario's log and workload on any machine. `assumed` holds `SITE_ASSUMPTIONS`."""
-    forces = scenario.workload.forces_per_commit
-    machine = machine.slowed(_slowness(assumed, adjustment))
-    machine = _with_round_trips(machine, scenario.mirror.round_trips or adjustment.round_trips)
-    host_us = max(product.host_us + adjustment.delay_us / forces / machine.host_factor, 0)
-    product = replace(product, host_us=host_us)
-    load = _load(scenario.workload, machine, product, adjustment)
-    found = run_log(machine, product, _layout(scenario, assumed), load)
-    return SiteRun(forces=found, forces_per_commit=forces)
+    """Run a scenario's log and workload on any machine. `values` holds the site's assumptions."""
+    machine, product, layout, mechanisms = _adjusted(machine, product, scenario, values, adjustment)
+    load = _load(scenario.workload, machine, product)
+
+    def run_for(commits: int) -> SiteRun:
+        found = run_log(machine, product, layout, load, mechanisms=mechanisms, commits=commits)
+        forces = scenario.workload.forces_per_commit
+        return SiteRun(forces=found, forces_per_commit=forces, load=load)
+
+    if not is_best(values):
+        return run_for(USUAL_COMMITS)
+    first = run_for(_BEST_COMMITS)
+    is_noisy = isinstance(load, ClosedLoad) and _NEAR_CEILING < first.ceiling_share < 0.9995
+    return run_for(_BEST_COMMITS_NEAR_CEILING) if is_noisy else first
 
 
-def usual_host_us(scenario: Scenario, values: Values) -> float:
-    """A commit's time in the host, before any is added to match a measurement."""
+def logger(scenario: Scenario, values: Values, adjustment: Adjustment) -> Logger:
+    """Build the scenario's logger, whose times can be read without running any load."""
+    return build_logger(*_adjusted(*_presets(scenario, values), scenario, values, adjustment))
+
+
+def cache_mb_per_s(scenario: Scenario) -> float:
+    """Return the highest rate of new log that the preset's write cache takes in this layout."""
+    preset = logger(scenario, value_sets(scenario.hardware)[0], Adjustment())
+    return preset.writer.ceiling_pages_per_s / PAGES_PER_MB
+
+
+def _presets(scenario: Scenario, values: Values) -> tuple[Machine, Product]:
     machine = load_equipment(scenario.hardware).machine(values)
-    each_us = machine.host_factor * Product.of(scenario.log.product, values).host_us
-    return scenario.workload.forces_per_commit * each_us
+    return machine, Product.of(scenario.log.product, values)
 
 
-def _with_round_trips(machine: Machine, count: int) -> Machine:
-    link = machine.storage.mirror
-    storage = replace(machine.storage, mirror=link and replace(link, round_trips=count))
-    return replace(machine, storage=storage)
+def _adjusted(
+    machine: Machine, product: Product, scenario: Scenario, values: Values, adjustment: Adjustment
+) -> tuple[Machine, Product, LogLayout, Mechanisms]:
+    return (
+        adjustment.machine(machine, values, scenario.mirror.round_trips),
+        adjustment.product(product, values),
+        _layout(scenario, values, adjustment),
+        Mechanisms(rewrite_apart=not adjustment.one_write_a_round),
+    )
 
 
-def _layout(scenario: Scenario, assumed: Values) -> LogLayout:
+def _layout(scenario: Scenario, values: Values, adjustment: Adjustment) -> LogLayout:
     log, mirror = scenario.log, scenario.mirror
-    percent = log.zhyperlink_sync_percent
-    share = assumed["sync_share"] if percent is None else percent / 100
+    is_linked, percent = log.protocol == "zhyperlink", log.zhyperlink_sync_percent
+    share = values["sync_share"] if percent is None else percent / 100
     return LogLayout(
         log.stripes,
         log.copies,
         log.protocol,
         cast(MirrorMode, mirror.mode if mirror.is_synchronous else "none"),
-        mirror.waited_km,
-        sync_share=share if log.protocol == "zhyperlink" else 1.0,
+        # A zHyperLink is a cable of known length, with no switch in it.
+        mirror.waited_km if is_linked else adjustment.fibre_km(mirror.waited_km, values),
+        sync_share=share if is_linked else 1.0,
         archives=log.archives,
         archive_compression_percent=log.archive_compression_percent,
+        host_distance_km=(log.host_to_storage_m or 0) / 1000,
     )
 
 
-def _slowness(assumed: Values, adjustment: Adjustment) -> Slowness:
-    """Where a site's measured slowness lies, in this draw.
-
-    A faster site is faster all round. A slower one may only add a delay, or be slower for each
-    page and on the protocol that it does not yet use; and the fault may lie with either box.
-    """
-    slowness = adjustment.slowness
-    spread = assumed["spread"] if slowness > 1 else 1
-    blame = assumed["mirror_blame"] if slowness > 1 and adjustment.measured_on_metro_mirror else 0.5
-    ficon, link = slowness, slowness**spread
-    if adjustment.measured_on_zhyperlink:
-        ficon, link = link, ficon
-    primary, secondary = (ficon ** min(2 * share, 1) for share in (1 - blame, blame))
-    return Slowness(fixed=primary, mirror=secondary, link=link, page=slowness**spread)
-
-
-def _load(
-    workload: Workload, machine: Machine, product: Product, adjustment: Adjustment
-) -> OpenLoad | ClosedLoad:
+def _load(workload: Workload, machine: Machine, product: Product) -> OpenLoad | ClosedLoad:
     """Assumes: a commit's forces share its log and its think time equally."""
     threads, forces = workload.threads or 1, workload.forces_per_commit
     if workload.message_kib:
@@ -151,21 +141,16 @@ def _load(
         # Real commits differ, and equal ones of 4 KiB would never leave a page part-filled.
         size_bytes = 1024 * (workload.log_kib_per_commit or 0)
         tasks = ClosedLoad(threads, [0], [(size_bytes, size_bytes)], size_bytes / 2)
-    stated = np.array(tasks.commit_bytes) / forces
-    scale = min(adjustment.size, max(_LARGEST_ADJUSTED_BYTES / stated.max(), 1))
-    sizes = np.maximum(scale * stated, _SMALLEST_FORCE_BYTES)
-    jitter_bytes = min(scale * tasks.jitter_bytes / forces, sizes.min() / 2)
+    sizes = np.maximum(np.array(tasks.commit_bytes) / forces, _SMALLEST_FORCE_BYTES)
+    jitter_bytes = min(tasks.jitter_bytes / forces, sizes.min() / 2)
     if workload.commits_per_s:
-        rate_per_s = workload.commits_per_s * forces * adjustment.pace
-        return OpenLoad(rate_per_s, sizes[0].tolist(), jitter_bytes)
+        return OpenLoad(workload.commits_per_s * forces, sizes[0].tolist(), jitter_bytes)
 
     own_us = np.array(tasks.think_us, dtype=float)
     think_us = own_us + 1000 * (workload.think_time_ms or 0)
-    think_us += (1 / adjustment.pace - 1) * np.maximum(think_us, _SHORTEST_PAUSE_US)
-    think_us = think_us.clip(0)
     # A task's own work is fairly regular, and any pause beyond it is taken to be random.
     away_us = think_us.mean() + forces * machine.host_factor * product.host_us
-    own_share = round(min(own_us.mean() / max(away_us, 1e-9), 1), 1)
+    own_share = round(min(own_us.mean() / max(away_us, 1e-9), 1), 2)
     variation = 1 - own_share + own_share * tasks.think_variation
     return ClosedLoad(
         threads, (think_us / forces).tolist(), sizes.tolist(), jitter_bytes, variation

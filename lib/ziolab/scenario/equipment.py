@@ -29,6 +29,11 @@ class Equipment:
     own: OwnHardware | None = None
 
     @property
+    def title(self) -> str:
+        """The hardware's name in a sentence, such as "a z14 with a DS8880"."""
+        return self.name if self.own else f"a {self.processor.title} with a {self.storage.title}"
+
+    @property
     def borrowings(self) -> list[str]:
         """Sentences that say which of its values nobody measured."""
         notes = [part.note for part in (self.storage, self.processor) if part.note]

@@ -20,13 +20,14 @@ from ziolab.scenario.spelling import plain_number, plain_word, shown, unknown_ke
 from ziolab.solvers.log_writer import MAX_THREADS
 
 MAX_KIB = 250_000  # MQ's largest message is 100 MB.
-_MAX_MS = 3_600_000
+MAX_MS = 3_600_000
+_MAX_MEMBERS = 32  # Of one Db2 data sharing group.
 
 _Word = BeforeValidator(plain_word)
 _Number = Annotated[float, BeforeValidator(plain_number)]
 _Count = Annotated[int, BeforeValidator(plain_number)]
 _Percent = Annotated[_Number, Field(ge=0, le=100)]
-_Duration = Annotated[_Number, Field(ge=0.001, le=_MAX_MS)]
+_Duration = Annotated[_Number, Field(ge=0.001, le=MAX_MS)]
 _Rate = Annotated[_Number, Field(ge=0.001, le=1e9)]
 _Size = Annotated[_Number, Field(ge=0.05, le=MAX_KIB)]
 
@@ -44,6 +45,7 @@ class Log(_Section):
     protocol: Annotated[Literal["ccw", "zhpf", "zhyperlink"], _Word] = "zhpf"
     host_to_storage_m: Annotated[_Number, Field(ge=0, le=1e6)] | None = None
     zhyperlink_sync_percent: _Percent | None = None
+    members: _Count = Field(1, ge=1, le=_MAX_MEMBERS)
 
 
 class MirrorSettings(_Section):
@@ -73,12 +75,18 @@ class MirrorSettings(_Section):
 class Workload(_Section):
     commits_per_s: _Rate | None = None
     threads: Annotated[_Count, Field(ge=1, le=MAX_THREADS)] | None = None
-    think_time_ms: Annotated[_Number, Field(ge=0, le=_MAX_MS)] | None = None
+    think_time_ms: Annotated[_Number, Field(ge=0, le=MAX_MS)] | None = None
     log_kib_per_commit: _Size | None = None
     message_kib: (
         Annotated[tuple[_Size, ...], Field(min_length=1, max_length=MAX_THREADS)] | None
     ) = None
-    forces_per_commit: _Number = Field(1, ge=1, le=100)
+    forces_per_commit: _Number = Field(default=1, ge=1, le=100)
+    commits: Annotated[_Number, Field(ge=1, le=1e15)] | None = None
+
+    @property
+    def is_described(self) -> bool:
+        """Whether there is a rate and a size. If not, a report must supply them."""
+        return bool(self.commits_per_s or self.threads)
 
     @field_validator("message_kib", mode="before")
     @classmethod
@@ -92,6 +100,8 @@ class Workload(_Section):
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:
+        if self.model_fields_set <= {"forces_per_commit", "commits"}:
+            return self
         for pair in (("commits_per_s", "threads"), ("log_kib_per_commit", "message_kib")):
             given = [name for name in pair if getattr(self, name) is not None]
             if not given:
@@ -118,6 +128,7 @@ class Cpu(_Section):
     ziips: Annotated[_Count, Field(ge=0, le=1000)] | None = None
     ziip_busy_percent: _Percent | None = None
     iip_honor_priority: bool = True
+    ziip_target_percent: Annotated[_Number, Field(ge=1, le=100)] | None = None
 
 
 class Scenario(_Section):
@@ -134,7 +145,7 @@ class Scenario(_Section):
     hardware: str
     log: Log
     mirror: MirrorSettings = MirrorSettings()
-    workload: Workload
+    workload: Workload = Workload()
     measured: Measured = Measured()
     cpu: Cpu = Cpu()
 

@@ -1,13 +1,13 @@
 """`ziolab plan`: today beside each option."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ziolab.cli import scenario_options as shared
 from ziolab.cli.formats import Format, Output
+from ziolab.cli.layout import warn
 
 
 def register(app: typer.Typer) -> None:
@@ -17,13 +17,12 @@ def register(app: typer.Typer) -> None:
 def plan(
     file: shared.File,
     settings: shared.Settings = None,
+    change: shared.Changes = None,
     report: shared.Reports = None,
     select: shared.Select = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write one printable page.")
-    ] = None,
+    html: shared.Html = None,
     details: Annotated[
-        bool, typer.Option("--details", help="Show every metric, rule, trial and way back.")
+        bool, typer.Option("--details", help="Show every metric, caution and assumption.")
     ] = False,
     output: Output = Format.TEXT,
 ) -> None:
@@ -33,13 +32,16 @@ def plan(
 
     from ziolab import planning
     from ziolab.cli.plan_text import plan_text
+    from ziolab.scenario import parse_settings
 
-    result = planning.plan(scenario, reports=reports, select=select or ())
+    result = planning.plan(
+        scenario, parse_settings(change or ()), reports=reports, select=select or ()
+    )
     if html:
         from ziolab.figures.plan_page import plan_page
 
-        page = plan_page(result, "" if file == "-" else Path(file).name)
+        page = plan_page(result, shared.title_of(file))
         shared.write_outputs({html: page.encode(errors="replace")})
     as_json = output is Format.JSON
     print(json.dumps(result.to_json()) if as_json else plan_text(result, details=details))
-    shared.warn(result.warnings)
+    warn(result.warnings)

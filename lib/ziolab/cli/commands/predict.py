@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import replace
-from typing import Annotated
 
 import typer
 
 from ziolab.cli import scenario_options as shared
 from ziolab.cli.formats import Format, Output
+from ziolab.cli.layout import warn
 
 
 def register(app: typer.Typer) -> None:
@@ -17,10 +17,7 @@ def register(app: typer.Typer) -> None:
 def predict(
     file: shared.File,
     settings: shared.Settings = None,
-    change: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY=VALUE", help="What if? Change a key after today is matched."),
-    ] = None,
+    change: shared.Changes = None,
     report: shared.Reports = None,
     select: shared.Select = None,
     output: Output = Format.TEXT,
@@ -44,4 +41,4 @@ def predict(
         prediction = replace(prediction, warnings=(hint, *prediction.warnings))
     as_json = output is Format.JSON
     print(json.dumps(prediction.to_json()) if as_json else prediction_text(prediction))
-    shared.warn(prediction.warnings)
+    warn(prediction.warnings)

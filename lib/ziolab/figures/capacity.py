@@ -1,0 +1,78 @@
+"""These functions draw the results of `capacity` and `trial`."""
+
+import math
+import textwrap
+
+from matplotlib.figure import Figure
+
+from ziolab.figures.showing import add_legend
+from ziolab.figures.style import COLOURS, GREY, INK, MARKERS, new_figure, series_style
+from ziolab.planning import Capacity, LogCapacity, Trial
+from ziolab.planning.intervals import day_and_hour
+from ziolab.planning.trials import comparison_rows
+
+__all__ = ["day_figure", "trial_figure"]
+
+MOST_LOGS_DRAWN = 4
+
+
+def day_figure(capacity: Capacity) -> Figure:
+    """Draw the share of its ceiling that each log used, through the day of its own peak.
+
+    Only the four logs that come nearest to their ceilings are drawn.
+    """
+    logs = [log for log in capacity.logs if log.plan][:MOST_LOGS_DRAWN]
+    peaks = [day_and_hour(log.peak_start) for log in logs]
+    days = {peak[0] for peak in peaks if peak}
+    is_timed = all(peaks)
+    x_label = f"Time of day{f', {min(days)}' if len(days) == 1 else ''}" if is_timed else "Interval"
+    figure, axes = new_figure(x_label, "Share of the ceiling used (%)")
+    for series, (log, peak) in enumerate(zip(logs, peaks, strict=True)):
+        points = (
+            _day_of(log) if is_timed else list(enumerate(y for _, y in log.used_percent_by_start))
+        )
+        day = f", {peak[0]}" if peak and len(days) > 1 else ""
+        # A queue manager's name may hold a dollar sign, which would start a formula.
+        label = f"{log.name}{day}".replace("$", r"\$").lstrip("_")
+        style = series_style(series)
+        axes.plot(*zip(*points, strict=True), label=label, **style)
+        x, used = max(points, key=lambda point: point[1])[0], log.ceiling_used_percent
+        axes.plot([x, x], [used.low, used.high], color=INK, linestyle="-", linewidth=1.2)
+        axes.plot(x, used.value, MARKERS[series], color=style["color"], label=label, clip_on=False)
+    axes.axhline(100, color=GREY, linestyle="-", linewidth=1.2)
+    axes.annotate("Ceiling", (0.01, 101), xycoords=("axes fraction", "data"), color=GREY, size=10)
+    axes.set_ylim(0, max([110, *(1.05 * log.ceiling_used_percent.high for log in logs)]))
+    if is_timed:
+        axes.set_xlim(0, 24)
+        axes.set_xticks(range(0, 25, 4), [f"{hour:02d}:00" for hour in range(0, 25, 4)])
+    add_legend(figure)
+    return figure
+
+
+def _day_of(log: LogCapacity) -> list[tuple[float, float]]:
+    peak = day_and_hour(log.peak_start)
+    timed = ((day_and_hour(start), used) for start, used in log.used_percent_by_start)
+    return sorted((when[1], used) for when, used in timed if when and peak and when[0] == peak[0])
+
+
+def trial_figure(trial: Trial) -> Figure:
+    """Draw each predicted range and what was observed, as a percentage of the figure before."""
+    labels = [row[0].partition(" (")[0] for row in comparison_rows(trial)[1:]]
+    has_before = all(each.before for each in trial.comparisons)
+    x_label = f"Percentage of the figure {'before the change' if has_before else 'observed'}"
+    figure, axes = new_figure(x_label, height_in=1.4 + 0.45 * len(labels))
+    for row, each in enumerate(trial.comparisons):
+        scale = 100 / (each.before if each.before and has_before else each.observed)
+        if found := each.predicted:
+            high = found.high if math.isfinite(found.high) else 3 * found.value
+            width, left = scale * (high - found.low), scale * found.low
+            axes.barh(row, width, 0.45, left, color="#B9D7EA", label="Predicted, with its range")
+            axes.plot([scale * found.value] * 2, [row - 0.225, row + 0.225], "-", color=COLOURS[0])
+        axes.plot(scale * each.observed, row, "D", color=COLOURS[1], label="Observed")
+    axes.axvline(100, color=GREY, linestyle="-", linewidth=1.2)
+    axes.set_yticks(range(len(labels)), [textwrap.fill(label, 16) for label in labels])
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.set_xlim(0, 1.05 * axes.get_xlim()[1])
+    axes.grid(visible=False, axis="y")
+    add_legend(figure)
+    return figure

@@ -1,0 +1,268 @@
+"""Compare what the model predicts from the reports before a change with the reports after it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ziolab.inference import Estimate
+from ziolab.planning.changes import with_changes
+from ziolab.planning.descriptions import described_load
+from ziolab.planning.eligibility import require_eligible
+from ziolab.planning.metrics import LABELS, estimate_json
+from ziolab.planning.option_table import number, with_interval
+from ziolab.planning.options import Proposal, proposals
+from ziolab.planning.predictions import Prediction, Question, answer, ask
+from ziolab.planning.reported import Reported, summary_for, with_reports
+from ziolab.planning.targets import MEASURABLE
+from ziolab.planning.wording import figure
+from ziolab.reports import Report, Summary
+from ziolab.scenario import Scenario
+from ziolab.scenario.spelling import plain_word, shown
+
+_LEAST_SYNC_PERCENT = 80  # The ranges assume this much, if nothing was measured.
+_MEASURED = {"transaction_ms": ("transaction_ms", 1.0)} | {
+    metric: (each.key, each.scale) for metric, each in MEASURABLE.items()
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """One metric. `predicted` is None if the model says that the log would saturate."""
+
+    metric: str
+    before: float | None
+    predicted: Estimate | None
+    observed: float
+
+    @property
+    def inside(self) -> bool:
+        """Whether what happened lies inside the predicted 90% range."""
+        return bool(self.predicted and self.predicted.low <= self.observed <= self.predicted.high)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trial:
+    """A tried option. `prediction` was made from the reports before it, at the load seen after."""
+
+    option: Proposal
+    prediction: Prediction
+    comparisons: Sequence[Comparison]
+    load: str
+    warnings: tuple[str, ...]
+
+    @property
+    def verdict(self) -> str:
+        """What happened, and how the model did, in a few sentences."""
+        if conflicts := self.prediction.conflicts:
+            return (
+                f"Check {conflicts[0].subject}. Do not rely on this trial until the inputs agree."
+            )
+        inside = sum(each.inside for each in self.comparisons)
+        score = f"{inside} of {len(self.comparisons)} figures lay inside the predicted range."
+        return (
+            f"{_outcome(self.comparisons[0])} {score if len(self.comparisons) > 1 else ''}".strip()
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """What `ziolab trial --format json` prints."""
+        return {
+            "option": self.option.name,
+            "verdict": self.verdict,
+            "comparisons": [
+                vars(each) | {"predicted": estimate_json(each.predicted), "inside": each.inside}
+                for each in self.comparisons
+            ],
+            "understood": [self.load, *self.prediction.understood],
+            "assumptions": list(self.prediction.assumptions),
+            "warnings": list(self.warnings),
+        }
+
+
+def trial(
+    scenario: Scenario,
+    option: str,
+    before: Sequence[Report],
+    after: Sequence[Report],
+    *,
+    select: str | Iterable[str] = (),
+) -> Trial:
+    """Predict `option` from the reports `before` it, and compare that with the reports `after` it.
+
+    `scenario` describes the site before the change, and `option` is a name that `plan` gives.
+    The prediction takes only the load from the later reports, and none of their times or writes.
+
+    >>> from ziolab.planning import trial
+    >>> from ziolab.reports import read_report
+    >>> from ziolab.resources import data_dir
+    >>> from ziolab.scenario import load_scenario
+    >>> examples = data_dir() / "examples"
+    >>> reports = [[read_report(examples / f"reports/mq-{n}.csv")] for n in ("before", "after")]
+    >>> found = trial(load_scenario(examples / "mq-mirrored.yml"), "zhyperwrite", *reports)
+    >>> found.comparisons[0].metric, round(found.comparisons[0].observed)
+    ('write_time_us', 320)
+    """
+    if [r.records for r in before] == [r.records for r in after]:
+        raise ValueError("the reports before and after are the same: give one from each side")
+    names = _one_log(scenario, before, after, [select] if isinstance(select, str) else [*select])
+    earlier = with_reports(scenario, before, names)
+    proposal = _proposal(earlier.scenario, option)
+    today = ask(earlier, {})
+    tried = today.scenario.changed({**proposal.settings, "measured": None})
+    require_eligible(tried)
+    later = with_reports(tried, after, names)
+    summaries = [summary_for(scenario, reports, names) for reports in (before, after)]
+    load, how = _load_after(today.scenario, later, *summaries)
+    changed = with_changes(today.scenario, {**proposal.settings, **load})
+    outcome = today.site.what_if(changed)
+    question = Question(site=today.site, reported=earlier, scenario=changed, outcome=outcome)
+    prediction = answer(question, conflicts=later.conflicts)
+    comparisons = list(_comparisons(earlier.scenario, prediction, later.scenario))
+    if not comparisons:
+        raise ValueError(
+            "the reports after the change give no time or rate to compare: give the log's "
+            "statistics, Db2's accounting, or RMF's report on the log's volumes"
+        )
+    warnings = (
+        *prediction.warnings,
+        *(f"After the change: {line}" for line in later.warnings if line not in earlier.warnings),
+        *_doubts(earlier, later, before, after),
+    )
+    return Trial(
+        option=proposal,
+        prediction=prediction,
+        comparisons=comparisons,
+        load=f"{how} It is {described_load(changed)}",
+        warnings=warnings,
+    )
+
+
+def comparison_rows(found: Trial) -> list[list[str]]:
+    """Return the headings, and then a row of text for each metric."""
+    rows = [
+        [
+            LABELS[each.metric].replace(", one copy", ""),
+            number(each.before) if each.before else "-",
+            with_interval(each.predicted),
+            number(each.observed),
+            "yes" if each.inside else "no",
+        ]
+        for each in found.comparisons
+    ]
+    return [["Figure", "Before", "Predicted", "Observed", "Inside"], *rows]
+
+
+def _one_log(
+    scenario: Scenario, before: Sequence[Report], after: Sequence[Report], select: list[str]
+) -> list[str]:
+    """Choose the same log on both sides, even if another is the busiest after the change."""
+    earlier, later = (summary_for(scenario, reports, select) for reports in (before, after))
+    if select or not (earlier.product and later.product and earlier.choices and later.choices):
+        return select
+    name = earlier.choices[0]
+    moved = name.rpartition("/")[2]  # A queue manager may have moved to another system.
+    if moved not in (each.rpartition("/")[2] for each in later.choices):
+        raise ValueError(
+            f"the reports before the change are about {name}, and those after it are not: give "
+            "reports of one log, or name it with --select"
+        )
+    if len(earlier.choices) == len(later.choices) == 1 or earlier.choices == later.choices:
+        return []
+    return [name if name in later.choices else moved]
+
+
+def _proposal(scenario: Scenario, name: str) -> Proposal:
+    offered = {proposal.name: proposal for proposal in proposals(scenario)}
+    if (found := offered.get(plain_word(name))) is None:
+        raise ValueError(
+            f"there is no option {shown(name)} for this site: choose from {', '.join(offered)}, "
+            "and let the scenario describe the site as it was before the change"
+        )
+    if found.eligibility.answer == "no":
+        reasons = " ".join(finding.brief for finding in found.eligibility.deciding)
+        raise ValueError(
+            f"this site cannot have made that change, so check the scenario. {reasons}"
+        )
+    return found
+
+
+def _load_after(
+    today: Scenario, later: Reported, earlier: Summary, now: Summary
+) -> tuple[dict[str, float], str]:
+    """Return the keys that give the later load, and a sentence on how they were found."""
+    work, counts = today.workload, later.counts
+    if not work.commits_per_s:
+        return {}, "The load is the same threads as before, which go as fast as the log lets them."
+    rate_per_s, how = counts.commits_per_s, "The load is the one that the later reports count."
+    for name in () if rate_per_s else ("commits_per_s", "new_log_bytes_per_s", "log_mb_per_s"):
+        if getattr(earlier, name) and getattr(now, name):
+            ratio = getattr(now, name) / getattr(earlier, name)
+            rate_per_s = ratio * work.commits_per_s
+            noun = "commits" if name == "commits_per_s" else "log"
+            how = f"The load is the earlier one times {ratio:.3g}, as the rate of {noun} shows."
+            break
+    if not rate_per_s:
+        return {}, "The reports do not show how the load changed, so it is taken to be the same."
+    keys = {
+        "workload.commits_per_s": rate_per_s,
+        "workload.forces_per_commit": later.scenario.workload.forces_per_commit,
+    }
+    if counts.new_log_bytes_per_s and work.log_kib_per_commit:
+        kib = counts.new_log_bytes_per_s / rate_per_s / 1024
+        keys["workload.log_kib_per_commit"] = max(kib, 0.05)
+    return keys, how
+
+
+def _comparisons(before: Scenario, prediction: Prediction, after: Scenario) -> Iterator[Comparison]:
+    for metric in (name for name in LABELS if name in _MEASURED and name in prediction.metrics):
+        key, scale = _MEASURED[metric]
+        # An open load's rate of data was given to the model, so it would be no test.
+        is_given = metric == "log_mb_per_s" and prediction.scenario.workload.commits_per_s
+        if (observed := getattr(after.measured, key)) and not is_given:
+            earlier = getattr(before.measured, key)
+            yield Comparison(
+                metric=metric,
+                before=earlier and scale * earlier,
+                predicted=prediction.metrics[metric],
+                observed=scale * observed,
+            )
+
+
+def _outcome(first: Comparison) -> str:
+    noun, _, unit = LABELS[first.metric].lower().removesuffix(")").partition(" (")
+
+    def said(value: float) -> str:
+        return f"{figure(value, 3)} {unit}".strip()
+
+    went = f"went from {said(first.before)} to" if first.before else "became"
+    text = f"The {noun} {went} {said(first.observed)}"
+    if not (predicted := first.predicted):
+        return f"{text}, where the model expected the log to saturate."
+    if first.inside:
+        return (
+            f"{text}. The model predicted {said(predicted.value)}, and its range held the result."
+        )
+    side = "above" if first.observed > predicted.high else "below"
+    return (
+        f"{text}. The model predicted {said(predicted.value)}, and the result is {side} its range."
+    )
+
+
+def _doubts(
+    earlier: Reported, later: Reported, before: Sequence[Report], after: Sequence[Report]
+) -> Iterator[str]:
+    measured = earlier.scenario.measured
+    if not (measured.write_time_ms or measured.commit_wait_ms):
+        yield "The earlier reports give no time, so the prediction starts from a laboratory's."
+    percent = later.scenario.log.zhyperlink_sync_percent
+    if percent is not None and percent < _LEAST_SYNC_PERCENT:
+        yield (
+            f"Only {percent:.3g}% of the later writes used zHyperLink, and the prediction assumed "
+            "that most would. Message IGW289I gives the reasons."
+        )
+    # Only a date that begins with its year can be put in order.
+    first, second = (
+        [s for r in reports for each in r.records if (s := each.get("start") or "")[:4].isdigit()]
+        for reports in (before, after)
+    )
+    if first and second and max(second) < min(first):
+        yield 'The reports "after" the change are older than those before it. Are they swapped?'
