@@ -7,7 +7,7 @@ BIN := .venv/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book lab test lint pdf serve refresh refit bench constraints
+.PHONY: book lab test lint pdf serve refresh refit first-answers bench constraints
 
 book: .venv/.book
 	$(BIN)/ziolab book $(BOOK_OPTIONS)
@@ -40,7 +40,11 @@ refresh: .venv/.book
 refit: .venv/.book
 	$(BIN)/python -m ziolab.validation.refit
 
+first-answers: .venv/.book
+	$(BIN)/python -m ziolab.planning.first_answers
+
 bench: .venv/.dev
+	$(BIN)/python ci/bench_capacity.py
 	$(BIN)/python ci/bench_reports.py
 	$(BIN)/python ci/bench_simulator.py
 	$(BIN)/python ci/bench_fits.py $(BENCH_OPTIONS)

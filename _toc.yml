@@ -37,6 +37,7 @@ parts:
       - file: book/glossary
       - file: book/reference/commands
       - file: book/reference/scenarios
+      - file: book/reference/capacity
       - file: book/reference/reports
       - file: book/reference/measure
       - file: book/reference/api

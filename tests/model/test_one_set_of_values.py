@@ -10,12 +10,14 @@ from ziolab.experiments import db2_striping, db2_zhyperlink_2019, db2_zhyperlink
 from ziolab.experiments import mq_zhyperwrite as mq
 from ziolab.inference import central_values
 from ziolab.planning import system
+from ziolab.planning.adjustments import Adjustment
+from ziolab.planning.draws import SITE_ASSUMPTIONS
 from ziolab.planning.matched_site import Site
 from ziolab.scenario import Scenario
 from ziolab.validation import calibration, load_study, mq_side_fits
 from ziolab.validation.rules import VALUE_TOLERANCE
 
-ASSUMED = central_values(system.SITE_ASSUMPTIONS)
+ASSUMED = central_values(SITE_ASSUMPTIONS)
 
 
 def fitted(study):
@@ -24,7 +26,7 @@ def fitted(study):
 
 def on_chapters_machine(setup, values, scenario):
     machine, product = setup.machine(values), setup.product(values)
-    return system.run_on(machine, product, scenario, ASSUMED, system.Adjustment())
+    return system.run_on(machine, product, scenario, ASSUMED, Adjustment())
 
 
 def planned(scenario, metric):

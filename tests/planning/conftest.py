@@ -1,5 +1,8 @@
+import html
 import json
+import re
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -53,3 +56,59 @@ def answer(ziolab):
         return json.loads(result.out, parse_constant=not_json)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def case():
+    """The path of a small made-up input that once gave a wrong answer."""
+    return lambda name: Path(__file__).parent / "cases" / name
+
+
+@pytest.fixture(scope="session")
+def mq_statistics():
+    """Makes MQ's log statistics, with a row for each mapping of figures that is given."""
+
+    def row(name="QM01", start="10:00", day=14, seconds=900, write_us=500, **rates):
+        writes, waits = rates.get("writes_per_s", 1000), rates.get("waits_per_s", 0)
+        count = round(seconds * writes)
+        pages = round(count * rates.get("pages_per_write", 4))
+        cells = {
+            "LPAR": rates.get("system", "SYS1"),
+            "QMgr": name,
+            "Interval_Start (DATE)": f"2026/12/{day}",
+            "Interval_Start (TIME)": f"{start}:00",
+            "Interval_Duration": seconds,
+            "Active_Log_CI": round(seconds * rates.get("new_per_s", 0)) or pages - count // 2,
+            "Log_Request_Suspends": round(seconds * waits),
+            "Log_Writes": 2 * count,
+            "Log_CI": 2 * pages,
+            "Writer_Idle_Time": round(1e6 * seconds * (1 - rates["busy"]))
+            if "busy" in rates
+            else -1,
+            "Copy1_New_Logs": 1,
+            "New_Logs_ZHW_Capable": rates.get("capable", -1),
+            "New_Logs_ZHW_Enabled": rates.get("zhyperwrite", 0),
+        }
+        for copy in (1, 2):
+            figures = {"IO_Count": count, "IO_CI": pages, "IO_Total_Time": round(count * write_us)}
+            for column, value in figures.items():
+                unit = "_US" * (column == "IO_Total_Time")
+                cells |= {f"{column}_{copy}_1{unit}": 0, f"{column}_{copy}_2{unit}": value}
+        return cells
+
+    def text(*intervals):
+        rows = [row(**interval) for interval in intervals]
+        return "\n".join(",".join(map(str, each)) for each in (rows[0], *map(dict.values, rows)))
+
+    return text
+
+
+@pytest.fixture
+def page_text():
+    """The words that a reader of an HTML file sees."""
+
+    def read(path):
+        body = path.read_text(encoding="utf-8").partition("<main>")[2]
+        return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", body)).split())
+
+    return read

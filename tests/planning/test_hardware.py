@@ -53,9 +53,9 @@ def test_hardware_that_nobody_measured_has_wider_ranges_and_every_answer_says_so
         before.metrics["write_time_us"].value
     )
     assert width(after.metrics["write_time_us"]) > width(before.metrics["write_time_us"])
-    assert "write times on a DS8A00" in str(after.warnings)
+    assert "write times on a DS8A00" in str(after.assumptions)
     grid = sweep(older, {"hardware": ["z15-ds8900f", "z17-ds8a00", "z14-ds8870"]})
-    assert "no measurement of a DS8A00" in str(grid.attrs["warnings"])
+    assert "no measurement of a DS8A00" in str(grid.attrs["assumptions"])
 
 
 def test_what_a_machine_can_do_comes_from_its_files(example, edit_data):

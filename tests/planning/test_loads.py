@@ -66,7 +66,7 @@ def test_saturation_gives_the_ceiling_and_no_wait(answer, ziolab):
     assert found["saturated"] is True
     assert metrics["commit_wait_us"] is metrics["transaction_ms"] is None
     assert metrics["commits_per_s"] == metrics["ceiling_commits_per_s"]
-    text = ziolab("plan", "db2-mirrored", "--set", "workload.commits_per_s=1e6").out
+    text = ziolab("plan", "db2-mirrored", "--change", "workload.commits_per_s=1e6").out
     assert text.startswith("The log is saturated")
 
 
@@ -113,7 +113,7 @@ def test_a_queue_that_never_drains_is_worked_out_as_the_simulator_finds_it(examp
 
 
 def test_spin_that_fills_the_ziips_is_cautioned(example):
-    roomy, full = example("db2-local"), example("db2-local", cpu__ziips=1)
+    roomy, full = example("db2-local", cpu__ziips=3), example("db2-local", cpu__ziips=1)
     linked = {"log.protocol": "zhyperlink"}
     assert "add a zIIP first" in str(predict(full, linked).warnings)
     assert "add a zIIP first" not in str(predict(roomy, linked).warnings)
@@ -149,4 +149,4 @@ def test_spin_that_leaves_the_ziips_frees_them(example):
 
 def test_ziips_without_their_load_are_noted(example):
     site = example("db2-local", cpu__ziip_busy_percent=None)
-    assert "no zIIP figures" in str(predict(site).warnings)
+    assert "(cpu.ziips) has no effect" in str(predict(site).warnings)

@@ -13,10 +13,41 @@ MOST_OPTIONS = ("--set", "log.stripes=4", "--set", "log.protocol=ccw")
 
 @pytest.mark.parametrize("command, opening", [("predict", "A commit waits"), ("plan", "Unstripe,")])
 def test_text_leads_with_the_answer_and_fits_80_columns(ziolab, command, opening):
-    text = ziolab(command, "db2-local", *MOST_OPTIONS).out
+    text = ziolab(command, "db2-local", *MOST_OPTIONS, *["--details"] * (command == "plan")).out
     assert text.startswith(opening)
-    assert max(map(len, text.splitlines())) <= 80
+    assert max(len(line) for line in text.splitlines() if "://" not in line) <= 80
     assert "normal under group commit" in " ".join(text.split())
+
+
+@pytest.mark.parametrize("name", ["db2-mirrored", "db2-local", "mq-dual"])
+def test_a_usual_plan_fits_one_screen_and_has_no_warning(ziolab, name):
+    result = ziolab("plan", name)
+    assert (len(result.out.splitlines()) <= 24, result.err) == (True, "")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        ("hardware=z16-ds8900f", "mirror.hyperswap=null", "log.host_to_storage_m=null"),
+        (
+            "measured.write_time_ms=0.85",
+            "mirror.round_trips=1",
+            "log.archive_compression_percent=5",
+        ),
+        ("mirror.mode=none", "cpu.ziips=null", "workload.threads=9", "workload.commits_per_s=null"),
+    ],
+)
+def test_the_page_can_be_sent_as_it_is(ziolab, tmp_path, page_text, settings):
+    page = tmp_path / "plan.html"
+    sets = [word for setting in settings for word in ("--set", setting)]
+    warnings = ziolab("plan", "db2-mirrored", *sets, "--html", page).err.count("warning:")
+    text = page_text(page)
+    assert re.findall(r"\b(?:log|mirror|workload|measured|cpu)\.\w+|\w+_\w+|\w+-ds8\w+", text) == []
+    assert re.search(r"on a z1\d with a DS8", text.partition("Recommendation")[0])
+    assert "ottleneck" not in text
+    above = page.read_text(encoding="utf-8").partition("Recommendation")[0]
+    assert above.count("<li>") == warnings
+    assert page.read_text(encoding="utf-8").partition("Appendix")[0].count("<tr>") <= 7
 
 
 def test_a_table_of_large_numbers_folds_to_fit(ziolab):

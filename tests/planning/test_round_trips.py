@@ -18,14 +18,15 @@ def test_the_ranges_cover_one_round_trip_and_two_unless_the_scenario_says(exampl
 
 
 # Two round trips of 50 km take 1 ms. They fit in 1.1 ms, but leave too little for the storage.
-@pytest.mark.parametrize("measured_ms, highest_us", [(0.8, 1800), (1.1, 2100), (1.4, 3400)])
+@pytest.mark.parametrize("measured_ms, trips", [(0.8, 1), (1.1, 1), (1.4, 2)])
 def test_a_measured_write_rules_out_a_second_round_trip_only_if_it_is_too_short(
-    example, measured_ms, highest_us
+    example, measured_ms, trips
 ):
     site = example("db2-mirrored", mirror__distance_km=50, measured=None)
     site = site.changed({"measured.write_time_ms": measured_ms})
     answer = predict(site, {"mirror.distance_km": 150})
-    assert answer.metrics["write_time_us"].high == pytest.approx(highest_us, rel=0.08)
+    # Each trip over the further 100 km takes 1 ms, or up to half as much again by a longer route.
+    assert trips < answer.metrics["write_time_us"].high / 1000 - measured_ms < 1.52 * trips
     assert not any("draws can match" in warning for warning in answer.warnings)
 
 

@@ -32,7 +32,7 @@ def test_mirrored_db2_site(answer):
     assert any("halved the wait" in reason for reason in unstripe["reasons"])
     change = unstripe["changes"]["commit_wait_percent"]
     assert change["low"] < 0 < change["high"], "the MQ test cannot tell the stripe count"
-    assert any("any distance" in warning for warning in plan["warnings"])
+    assert any("any distance" in line for line in plan["assumptions"])
 
 
 @pytest.mark.parametrize("value, eligible", [("false", "no"), ("null", "unknown")])

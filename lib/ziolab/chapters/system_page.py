@@ -8,6 +8,7 @@ from ziolab.inference import Estimate
 from ziolab.notebook import show_table
 from ziolab.notebook.outputs import format_value
 from ziolab.planning import Plan, comparison
+from ziolab.planning.option_table import summary_rows
 
 __all__ = [
     "db2_numbers",
@@ -16,6 +17,7 @@ __all__ = [
     "show_inputs",
     "show_metrics",
     "show_rules",
+    "show_summary",
     "threads_figure",
 ]
 
@@ -46,6 +48,13 @@ def show_metrics(advice: Plan) -> None:
     chosen = "Commit wait|^Trans|Change|used|Pages|Logger b|Mirror|Extra"
     table = comparison(advice).filter(regex=chosen, axis=0).rename_axis("Metric")
     show_table(table.reset_index(), "Some of the metrics, with 90% ranges")
+
+
+def show_summary(advice: Plan) -> None:
+    """Show the few figures that answer the site's question, today and with each option."""
+    headings, *rows = summary_rows(advice)
+    table = pd.DataFrame(rows, columns=["Case", *headings[1:]])
+    show_table(table, "Today, after the change, and then with each option, with 90% ranges")
 
 
 def db2_numbers(advice: Plan) -> dict[str, str]:

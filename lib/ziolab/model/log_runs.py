@@ -1,7 +1,7 @@
 """Define each metric that is reported for a run of a log."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from ziolab.hardware import (
@@ -139,10 +139,11 @@ class LogRun:
 
     @cached_property
     def _visits_and_pages(self) -> dict[str, Demand]:
-        return self.log.demands_per_write(_timeless_write(self.logger.layout))
+        anywhere = replace(self.logger.layout, distance_km=0.0, host_distance_km=0.0)
+        return self.log.demands_per_write(_timeless_write(anywhere))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _timeless_write(layout: LogLayout) -> Path:
     """Build a path that takes no time, for counting the I/Os and pages at each resource.
 

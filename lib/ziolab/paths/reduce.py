@@ -49,6 +49,8 @@ class _Walk:
 
     samples: int
     visit: Callable[[str, str, tuple[str, ...], Array, Array, Array], None] | None = None
+    only: str | None = None  # The one resource that `visit` cares about.
+    taken: NDArray[np.bool_] | None = None  # The samples that go down the present branch.
     turn_free_at: dict[str, Array] = field(default_factory=dict)
     streams_used: int = 0
 
@@ -72,17 +74,43 @@ class _Walk:
                     start = self.end(inner, np.clip(pages - done, 0, max_pages), start, lane)
                 return start
             case Either(share, usual, otherwise):
-                # The branch not taken gets no pages, and so takes no time.
                 taken = self._scores() < ndtri(share)
-                start = self.end(usual, pages * taken, start, lane)
-                return self.end(otherwise, pages * ~taken, start, lane)
+                usual_end = self._end_where(taken, usual, pages, start, lane)
+                return np.where(
+                    taken, usual_end, self._end_where(~taken, otherwise, pages, start, lane)
+                )
             case Holding(resource, inner):
                 end = self.end(inner, pages, start, lane)
-                if self.visit:
-                    self.visit(resource, resource, (*lane, resource), pages, start, end)
+                self._note(resource, resource, (*lane, resource), pages, start, end)
                 return end
             case _:
                 assert_never(path)
+
+    def _end_where(
+        self,
+        taken: NDArray[np.bool_],
+        path: Path,
+        pages: Array,
+        start: Array,
+        lane: tuple[str, ...],
+    ) -> Array:
+        """Schedule a branch for every sample, but keep its effects only where it is `taken`.
+
+        This is several times faster than giving each sample its own count of pages.
+        """
+        outer, turns = self.taken, dict(self.turn_free_at)
+        self.taken = taken if outer is None else taken & outer
+        end = self.end(path, pages, start, lane)
+        self.taken = outer
+        for turn, free_at in self.turn_free_at.items():
+            if free_at is not turns.get(turn):
+                self.turn_free_at[turn] = np.where(taken, free_at, turns.get(turn, start))
+        return end
+
+    def _note(self, name: str, resource: str, lane: tuple[str, ...], *arrays: Array) -> None:
+        if self.visit and self.only in (None, resource):
+            pages, start, end = (a if self.taken is None else a * self.taken for a in arrays)
+            self.visit(name, resource, lane, pages, start, end)
 
     def _scores(self) -> Array:
         self.streams_used += 1
@@ -102,8 +130,7 @@ class _Walk:
             start = np.where(used, np.maximum(ready, free_at), ready)
             self.turn_free_at[stage.turn] = np.where(used, start + time_us, free_at)
         end = start + time_us
-        if self.visit:
-            self.visit(stage.name, stage.resource, lane, pages, start, end)
+        self._note(stage.name, stage.resource, lane, pages, start, end)
         return end
 
     def run(self, path: Path, pages: ArrayLike) -> Array:
@@ -153,8 +180,8 @@ def mean_time_us(path: Path, pages: float) -> float:
     return float(_Walk(_SAMPLES).run(path, counts).mean(axis=1) @ weights)
 
 
-@lru_cache(maxsize=_TREES_KEPT)
-def _demand_rows(path: Path, counts: Sequence[int]) -> dict[str, Array]:
+@lru_cache(maxsize=8 * _TREES_KEPT)  # These tables are small.
+def _demand_rows(path: Path, counts: Sequence[int], only: str | None = None) -> dict[str, Array]:
     """Tabulate each resource's visits, pages and time (rows) at each page count (columns)."""
     totals: dict[str, Array] = {}
 
@@ -162,7 +189,7 @@ def _demand_rows(path: Path, counts: Sequence[int]) -> dict[str, Array]:
         means = np.array([part.mean(axis=1) for part in (sizes > 0, sizes, end - start)])
         totals[resource] = totals.get(resource, 0) + means
 
-    _Walk(_SAMPLES, add).run(path, counts)
+    _Walk(_SAMPLES, add, only).run(path, counts)
     return totals
 
 
@@ -184,12 +211,15 @@ def demands(path: Path, pages: float) -> dict[str, Demand]:
     return _mixed(_demand_rows(path, tuple(counts)), weights)
 
 
-def mixed_demands(path: Path, requests_by_pages: Array) -> dict[str, Demand]:
+def mixed_demands(
+    path: Path, requests_by_pages: Array, *, only: str | None = None
+) -> dict[str, Demand]:
     """Return the mean demand on each resource, for a mixture of sizes of request.
 
-    Requests of n pages occur in proportion to `requests_by_pages[n]`.
+    Requests of n pages occur in proportion to `requests_by_pages[n]`. Naming `only` one resource
+    saves time.
     """
-    return _mixed(_demand_rows(path, range(len(requests_by_pages))), requests_by_pages)
+    return _mixed(_demand_rows(path, range(len(requests_by_pages)), only), requests_by_pages)
 
 
 def timeline(path: Path, pages: int) -> list[Span]:

@@ -33,8 +33,9 @@ def value_sets(hardware: str) -> list[Values]:
     return _with_assumptions(load_equipment(hardware))
 
 
-def is_best(values: Values) -> bool:
-    return not values.get("site.layout.draw")
+def draw_number(values: Values) -> int:
+    """Return the place of these values among the `value_sets`, where 0 is the best."""
+    return round(values.get("site.layout.draw", 0))
 
 
 def new_machine_log_error() -> float:

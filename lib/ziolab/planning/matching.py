@@ -10,12 +10,12 @@ fix the workload. The weight w is 1 for the best values, and `Adjustment.factors
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from ziolab.hardware import FIBRE_ROUND_TRIP_US_PER_KM, PAGE_BYTES, PAGES_PER_MB
 from ziolab.inference import Values
-from ziolab.model import Logger, Product
+from ziolab.model import Logger
 from ziolab.paths import mean_time_us
 from ziolab.planning import system
 from ziolab.planning.adjustments import Adjustment
@@ -24,14 +24,14 @@ from ziolab.planning.roots import nearest_root
 from ziolab.planning.system import SiteRun
 from ziolab.planning.targets import TIMES, Conflict, Counts, contradiction, light_us
 from ziolab.planning.workload_matching import Goal, goals, match_workload, miss, modelled
-from ziolab.scenario import Scenario, load_equipment
+from ziolab.scenario import Scenario
 from ziolab.scenario.schema import Workload
 
 #: The bounds of k. No site is taken to be more than four times as fast as its preset.
 SLOWNESS = (0.25, 1000.0)
 #: The largest misses, as logarithms, that still count as a match. They are scaled away afterwards.
 TIME_TOLERANCE, RATE_TOLERANCE = 0.05, 0.15
-_DRAW_NOISE = 0.02
+_NOISE = 0.02  # Of one simulation.
 MOST_CACHE_SHARE = 0.9
 
 
@@ -70,13 +70,18 @@ def match_draw(best: Match, values: Values, targets: Mapping[str, float]) -> Mat
         def time_miss(k: float) -> float:
             return miss(system.run(scenario, values, replace(adjustment, slowness=k)), goal)
 
-        slowness = nearest_root(time_miss, start, _draw_bounds(best), within=_DRAW_NOISE)
+        slowness = nearest_root(
+            time_miss,
+            start,
+            _draw_bounds(best),
+            within=_NOISE / 2 if goal[0] == TIMES[0] else _NOISE,
+        )
         adjustment = replace(adjustment, slowness=slowness)
     found = _with_host_time(scenario, values, adjustment, targets)
-    errors = [abs(miss(found.run, (name, targets[name]))) for name in TIMES if name in targets]
+    error = _worst_miss(found.run, {name: targets[name] for name in TIMES if name in targets})
     # A site that took measurements was coping, unless it stood at its very ceiling.
     is_possible = best.run.forces.is_saturated or not (targets and found.run.forces.is_saturated)
-    return found if is_possible and max(errors, default=0) <= RATE_TOLERANCE else None
+    return found if is_possible and error <= RATE_TOLERANCE else None
 
 
 def _solve(
@@ -123,18 +128,35 @@ def _solve_from(
             )
         return tried[k]
 
-    def time_miss(k: float) -> float:
-        assert goal
-        return miss(system.run(loaded(k), values, replace(adjustment, slowness=k)), goal)
+    def slowness(site: Callable[[float], Scenario]) -> float:
+        if not (goal := _time_goal(targets)):
+            return 1.0
 
-    goal = _time_goal(targets)
-    # A thread's time in the host changes its load, so a closed load needs a second pass.
+        def time_miss(k: float) -> float:
+            return miss(system.run(site(k), values, replace(adjustment, slowness=k)), goal)
+
+        return nearest_root(time_miss, adjustment.slowness, SLOWNESS)
+
+    if (pace or size) and counts == Counts():
+        # Two workloads can give the same rate of writes, so the stated one is tried first.
+        stated = replace(adjustment, slowness=slowness(lambda _: scenario))
+        found = _with_host_time(scenario, values, stated, targets)
+        if _worst_miss(found.run, targets) <= _NOISE:
+            return found
+        adjustment = adjustment if found.run.forces.is_saturated else stated
+    # A thread's time in the host changes its load, so a closed load may need another pass.
     for _ in range(3 if scenario.workload.threads and targets.keys() >= set(TIMES) else 1):
         tried.clear()
-        k = nearest_root(time_miss, adjustment.slowness, SLOWNESS) if goal else 1.0
+        k = slowness(loaded)
         found = _with_host_time(loaded(k), values, replace(adjustment, slowness=k), targets)
         adjustment = found.adjustment
+        if _worst_miss(found.run, targets) <= _NOISE:
+            break
     return found
+
+
+def _worst_miss(run: SiteRun, targets: Mapping[str, float]) -> float:
+    return max((abs(miss(run, goal)) for goal in targets.items()), default=0)
 
 
 def _time_goal(targets: Mapping[str, float]) -> Goal | None:
@@ -184,7 +206,7 @@ def _start(
         not 0 < unexplained_us < write_us / 2
     ):  # A nearly idle logger's busy time is mostly rounding.
         return found
-    factor = load_equipment(scenario.hardware).machine(values).write_cpu_factor
+    factor = system.presets(scenario, values)[0].write_cpu_factor
     return replace(found, writer_us=unexplained_us / factor)
 
 
@@ -209,11 +231,12 @@ def _with_host_time(
 ) -> Match:
     """If both times are measured, give the host whatever part of the wait the writes leave."""
     run = system.run(scenario, values, adjustment)
-    if targets.keys() >= set(TIMES) and not run.forces.is_saturated:
+    error = abs(miss(run, (TIMES[1], targets[TIMES[1]]))) if targets.keys() >= set(TIMES) else 0
+    if _NOISE / 2 < error < math.inf:
         unexplained_us = (targets["commit_wait_us"] - run.commit_wait_us) / run.forces_per_commit
-        factor = load_equipment(scenario.hardware).machine(values).host_factor
-        host_us = adjustment.product(Product.of(scenario.log.product, values), values).host_us
-        adjustment = replace(adjustment, host_us=max(host_us + unexplained_us / factor, 0))
+        host_us = max(run.forces.logger.host_us + unexplained_us, 0)
+        on_a_z14_us = host_us / system.presets(scenario, values)[0].host_factor
+        adjustment = replace(adjustment, host_us=on_a_z14_us)
         run = system.run(scenario, values, adjustment)
     return Match(scenario=scenario, adjustment=adjustment, run=run)
 
@@ -221,13 +244,14 @@ def _with_host_time(
 def _with_fibre(best: Match, values: Values, *, is_timed: bool) -> Adjustment:
     """Give a draw its round trips and its route, as far as a measured time leaves room for them.
 
-    Together they may claim half of the time that the best values spend outside the fibre.
+    They must leave the storage half of the preset's time, or half of its own if that is less.
     """
     scenario, trips, route = best.scenario, round(values["round_trips"]), values["route"]
     km, stated_trips = scenario.mirror.waited_km, scenario.mirror.round_trips
     if not (is_timed and km):
         return replace(best.adjustment, round_trips=trips)
-    room_us = (best.run.forces.write_time_us - light_us(scenario)) / 2
+    outside_us = best.run.forces.write_time_us - light_us(scenario)
+    room_us = outside_us * (1 - 0.5 / max(best.adjustment.slowness, 1))
     most_trips = (stated_trips or 1) + room_us / (km * FIBRE_ROUND_TRIP_US_PER_KM)
     trips = stated_trips or (trips if trips <= most_trips else 1)
     known_route = min(route, most_trips / trips)

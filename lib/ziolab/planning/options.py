@@ -138,8 +138,7 @@ def _zhyperwrite(today: Scenario) -> Proposal:
         {"mirror.mode": "zhyperwrite"},
         Eligibility(tuple(zhyperwrite_findings(today))),
         (
-            "The host writes to the secondary itself, so its log I/Os at least double, and its "
-            "channels must reach that far.",
+            "The host writes to the secondary itself, so its log I/Os at least double.",
             "The time that light takes to reach the mirror stays as it is.",
             *([db2_test] if today.log.product == "db2" else []),
         ),

@@ -1,7 +1,7 @@
 """Turn a scenario into the model's machine, product, layout and load, and run them."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import cast
 
 import numpy as np
@@ -22,8 +22,8 @@ from ziolab.model.solving import USUAL_COMMITS, ceiling_bytes_per_s
 from ziolab.paths import LogLayout
 from ziolab.paths.layout import MirrorMode
 from ziolab.planning.adjustments import Adjustment
-from ziolab.planning.draws import is_best, value_sets
-from ziolab.scenario import Scenario, load_equipment
+from ziolab.planning.draws import draw_number, value_sets
+from ziolab.scenario import Equipment, Scenario, load_equipment
 from ziolab.scenario.schema import Workload
 from ziolab.solvers import ClosedLoad, OpenLoad
 
@@ -65,7 +65,7 @@ class SiteRun:
 
 def run(scenario: Scenario, values: Values, adjustment: Adjustment) -> SiteRun:
     """Run a scenario with one of its hardware's `value_sets`."""
-    return run_on(*_presets(scenario, values), scenario, values, adjustment)
+    return run_on(*presets(scenario, values), scenario, values, adjustment)
 
 
 def run_on(
@@ -80,7 +80,7 @@ def run_on(
         forces = scenario.workload.forces_per_commit
         return SiteRun(forces=found, forces_per_commit=forces, load=load)
 
-    if not is_best(values):
+    if draw_number(values):
         return run_for(USUAL_COMMITS)
     first = run_for(_BEST_COMMITS)
     is_noisy = isinstance(load, ClosedLoad) and _NEAR_CEILING < first.ceiling_share < 0.9995
@@ -89,7 +89,7 @@ def run_on(
 
 def logger(scenario: Scenario, values: Values, adjustment: Adjustment) -> Logger:
     """Build the scenario's logger, whose times can be read without running any load."""
-    return build_logger(*_adjusted(*_presets(scenario, values), scenario, values, adjustment))
+    return build_logger(*_adjusted(*presets(scenario, values), scenario, values, adjustment))
 
 
 def cache_mb_per_s(scenario: Scenario) -> float:
@@ -98,9 +98,15 @@ def cache_mb_per_s(scenario: Scenario) -> float:
     return preset.writer.ceiling_pages_per_s / PAGES_PER_MB
 
 
-def _presets(scenario: Scenario, values: Values) -> tuple[Machine, Product]:
-    machine = load_equipment(scenario.hardware).machine(values)
-    return machine, Product.of(scenario.log.product, values)
+def presets(scenario: Scenario, values: Values) -> tuple[Machine, Product]:
+    """Build the machine and the product as they are before any matching."""
+    return _presets_of(load_equipment(scenario.hardware), scenario.log.product, draw_number(values))
+
+
+@lru_cache(maxsize=256)
+def _presets_of(equipment: Equipment, product: str, draw: int) -> tuple[Machine, Product]:
+    values = equipment.value_sets[draw]
+    return equipment.machine(values), Product.of(product, values)
 
 
 def _adjusted(

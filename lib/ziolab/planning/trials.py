@@ -58,7 +58,7 @@ class Trial:
                 f"Check {conflicts[0].subject}. Do not rely on this trial until the inputs agree."
             )
         inside = sum(each.inside for each in self.comparisons)
-        score = f"{inside} of {len(self.comparisons)} figures lay inside the predicted range."
+        score = f"Of the {len(self.comparisons)} figures, {inside} lay inside the predicted range."
         return (
             f"{_outcome(self.comparisons[0])} {score if len(self.comparisons) > 1 else ''}".strip()
         )

@@ -21,6 +21,7 @@ _RATES_PER_S = (0.001, 1e7)
 _SIZES_KIB = (0.05, 8192.0)  # Larger commits fill writes no further, and are slow to simulate.
 _OWN_WORK_MS = 0.1  # This is added to a think time during the search, so that zero has a logarithm.
 _ALWAYS_BUSY = 0.97
+_UNREACHED = 0.05
 
 
 def goals(targets: Mapping[str, float], counts: Counts) -> tuple[Goal | None, Goal | None]:
@@ -67,6 +68,8 @@ def match_workload(
     def pace_miss(value: float) -> float:
         tried[value] = sized(_with_pace(stated, value))
         found = run(tried[value])
+        if size and (too_much := miss(found, size)) > _UNREACHED:
+            return too_much  # Even the smallest commits log too much at this pace.
         error = miss(found, pace)
         # A writer that never rests makes no more writes, however many commits arrive.
         is_flat = pace[0] == "writes_per_s" and size and found.forces.log.busy_share > _ALWAYS_BUSY

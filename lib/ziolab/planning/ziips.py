@@ -80,8 +80,8 @@ def ziip_advice(scenario: Scenario, metrics: Metrics) -> str:
     # A full pool hides how much work is waiting for it, so its count is a lower bound.
     count = fewest.value if fewest else math.ceil(ziips * busy.value / target)
     more = "a zIIP" if count - ziips == 1 else counted(count - ziips, "zIIP")
-    more = f"at least {more}" if busy.value >= 100 and not fewest else more
+    perhaps = ", and perhaps more" * (busy.value >= 100 and not fewest)
     return (
         f"That would leave the zIIPs {busy.value:.0f}% busy, so add {more} first to stay within "
-        f"{target:g}%."
+        f"{target:g}%{perhaps}."
     )

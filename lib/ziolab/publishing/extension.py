@@ -22,6 +22,7 @@ from ziolab.publishing.site_pages import launch_links, site_markdown, site_noteb
 # Scripts that only some pages need, by a mark in the page's body. Vega alone is 300 kB compressed.
 _PAGE_SCRIPTS = {
     'class="explorer"': ("vega.js", "explorer.js"),
+    'class="first-answer"': ("first-answer.js",),
     'class="scorecard-filters"': ("scorecard.js",),
     "<table": ("tables.js",),
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ziolab.notebook.outputs import note_on
 from ziolab.notebook.parameters import declared_parameters
+from ziolab.planning import first_answers
 from ziolab.publishing.filling import CAPTION
 from ziolab.publishing.links import LOCAL_LINK
 from ziolab.publishing.notebooks import Notebook, markdown_cell, tags
@@ -71,10 +72,21 @@ def _make_interactive(page: Notebook) -> None:
                     alt=alt_text(cell),
                 )
                 output.update(data={"text/html": html}, metadata={})
+            elif "first_answer" in note:
+                output.update(data={"text/html": _first_answer_html()}, metadata={})
             elif "scorecard" in note:
                 rows = json.loads(note["scorecard"])
                 html = TEMPLATES.get_template("scorecard.html").render(rows)
                 output.update(data={"text/html": html}, metadata={})
+
+
+def _first_answer_html() -> str:
+    grid = first_answers.load_grid()
+    return TEMPLATES.get_template("first-answer.html").render(
+        fields=first_answers.FIELDS,
+        shown=first_answers.stored_answer(grid, first_answers.START),
+        grid=grid | {"mirror_and_distance": [first_answers.MIRROR, first_answers.DISTANCE]},
+    )
 
 
 def _attach_captions(page: Notebook) -> None:

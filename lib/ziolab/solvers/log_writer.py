@@ -201,5 +201,5 @@ class LogResult:
 
     def spin_engines(self, path: Path) -> float:
         """How many processors' worth of time goes in spinning."""
-        spin = self.demands_per_write(path).get("spin")
+        spin = mixed_demands(path, self.writes_by_pages, only="spin").get("spin")
         return spin.time_us * self.writes_per_s / 1e6 if spin else 0.0
