@@ -6,6 +6,7 @@ import typer
 from typer.testing import CliRunner
 
 from ziolab.cli.commands import read
+from ziolab.resources import data_dir
 
 
 def run(data, *options):
@@ -44,3 +45,10 @@ def test_the_table_stays_short(texts):
 def test_binary_smf_points_to_the_converter():
     with pytest.raises(ValueError, match="mq-smf-csv"):
         run(b"\x01\x2c\x00\x00\x5e\x73")
+
+
+def test_each_queue_managers_peak_is_named_by_its_log_rate():
+    day = (data_dir() / "examples/reports/mq-day.csv").read_bytes()
+    lines = [" ".join(line.split()) for line in run(day).splitlines()]
+    assert "SYS1/MQP1 2026-12-14 22:30:00 100.3 11.1" in lines
+    assert "SYS1/MQP2 2026-12-14 10:30:00 10.55 1.7" in lines
