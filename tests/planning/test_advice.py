@@ -64,3 +64,15 @@ def test_a_recommendation_of_stripes_carries_its_doubt(example):
     heavy = {"commits_per_s": 600, "log_kib_per_commit": 170}
     advice = plan(example("mq-mirrored", workload=heavy, mirror__hyperswap=False))
     assert (advice.recommended, "extrapolation" in advice.recommendation) == ("stripe", True)
+
+
+def test_near_the_ceiling_room_counts_for_more_than_the_transactions_time(example):
+    site = example("db2-mirrored", measured__transaction_ms=200, log__stripes=1)
+    advice = plan(site, {"workload.commits_per_s": 72_000})
+    assert advice.recommended == "stripe"
+    assert "share of the ceiling in use should fall" in advice.recommendation
+
+
+def test_a_target_for_the_ziips_always_gets_an_answer(ziolab):
+    text = ziolab("plan", "db2-mirrored", "--set", "cpu.ziip_target_percent=40").out
+    assert "The zIIPs are 55% busy. Add 2 zIIPs to stay within 40%." in text

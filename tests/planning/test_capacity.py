@@ -5,6 +5,7 @@ import pytest
 
 from ziolab.figures.capacity import day_figure
 from ziolab.planning import capacity, predict
+from ziolab.planning.capacity_table import headline
 from ziolab.reports import parse_report, read_report
 from ziolab.resources import data_dir
 
@@ -59,7 +60,8 @@ def test_idle_logs_stubs_and_changes_of_set_up_are_reported(site, mq_statistics)
     assert (busy["name"], busy["peak"]["start"]) == ("SYS1/QM01", "2026-12-14 10:00:00")
     assert (idle["peak"]["start"], idle["years_to_ceiling"], idle["options"]) == (None, None, {})
     assert "too short to give a rate" in str(found.warnings)
-    assert "The set-up changed" in str(found.warnings)
+    assert busy["recommended"] is None and "ziolab trial" in busy["recommendation"]
+    assert headline(found).startswith("Check that the reports show one set-up")
 
 
 def test_a_log_faster_than_the_presets_cache_is_believed(site, mq_statistics):
@@ -67,7 +69,7 @@ def test_a_log_faster_than_the_presets_cache_is_believed(site, mq_statistics):
     found = capacity(site, [parse_report(mq_statistics(fast, fast | {"name": "QM02"}))])
     assert not found.logs[0].plan.today.conflicts
     assert "ceiling is therefore unknown" in str(found.warnings)
-    assert "share one storage system" in str(found.warnings)
+    assert "if the logs share one storage system, there is no room" in headline(found)
 
 
 def test_each_db2_member_has_its_own_peak(example):
@@ -86,6 +88,26 @@ def test_each_db2_member_has_its_own_peak(example):
     assert found.logs[0].plan.today.metrics["commit_wait_us"].value == pytest.approx(900)
 
 
+def test_a_days_accounting_is_not_taken_for_the_wait_at_its_peak(example):
+    text = (data_dir() / "examples/reports/db2-omegamon.txt").read_text()
+    online = text[: text.index("   LOCATION: EXAMPLE              ACCOUNTING")]
+    batch = online.replace("09:00", "22:00").replace("900.0K  1000.00", "18000K  20000.0")
+    batch = batch.replace("4140.0K  4600.00", "38340K  42600.0").replace("0.50", "10.0")
+    site = example("db2-mirrored", mirror__hyperswap=False)
+    (log,) = capacity(site, [parse_report(batch + text)]).logs
+    assert log.peak_start == "03/12/24 22:00:00"
+    assert log.plan.today.metrics["commit_wait_us"].value > 1.05 * 900
+
+
+def test_a_log_with_no_measured_time_is_named(example):
+    text = (data_dir() / "examples/reports/db2-omegamon.txt").read_text()
+    other = text[: text.index("   LOCATION: EXAMPLE              ACCOUNTING")].replace(
+        "DBP1", "DBP2"
+    )
+    found = capacity(example("db2-local", log__host_to_storage_m=500), [parse_report(other + text)])
+    assert [line[:13] for line in found.warnings if "laboratory" in line] == ["DBP2: No time"]
+
+
 def test_the_chart_shows_the_day_of_the_peak(site, mq_statistics):
     hours = [MANY_SMALL | {"day": day, "start": f"{h}:30"} for day in (14, 15) for h in (9, 10)]
     text = mq_statistics(*hours, FEW_LARGE | {"day": 15, "start": "22:15"})
@@ -93,7 +115,8 @@ def test_the_chart_shows_the_day_of_the_peak(site, mq_statistics):
     figure = day_figure(found)
     figure.draw_without_rendering()
     x, y = figure.axes[0].lines[0].get_data()
-    assert (list(x), max(y)) == ([9.5, 10.5, 22.25], found.logs[0].ceiling_used_percent.value)
+    assert math.isnan(y[2]), "the hours with no report are a gap"
+    assert (list(x), y[3]) == ([9.5, 10.5, 22.25, 22.25], found.logs[0].ceiling_used_percent.value)
 
 
 def test_the_command_takes_several_files_selects_and_writes_a_page(

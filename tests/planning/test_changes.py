@@ -171,3 +171,16 @@ def test_members_that_would_fill_a_shared_cache_are_warned_of(example):
     found = predict(example("db2-local", log__members=8))
     assert "share one storage system" in str(found.warnings)
     assert "one member's workload" in found.understood[1]
+
+
+def test_a_changed_ziip_load_has_one_meaning(example):
+    grid = {"cpu.ziips": [6], "cpu.ziip_busy_percent": [50, 55, 60]}  # Today's 3 are 55% busy.
+    busy = sweep(example("db2-mirrored"), grid)["ziip_busy_percent"]
+    assert busy.tolist() == pytest.approx([25, 27.5, 30])
+
+
+def test_the_text_of_a_plan_leads_with_what_its_change_costs(ziolab, case):
+    job = ("--set", "workload.commits=1200000", "--change", "mirror.distance_km=60")
+    result = ziolab("plan", case("db2-batch.yml"), *job)
+    assert result.out.startswith("The change takes the commit wait from 500 to 1,000")
+    assert ziolab("predict", case("db2-batch.yml"), *job[:2]).err == ""

@@ -67,7 +67,7 @@ def test_saturation_gives_the_ceiling_and_no_wait(answer, ziolab):
     assert metrics["commit_wait_us"] is metrics["transaction_ms"] is None
     assert metrics["commits_per_s"] == metrics["ceiling_commits_per_s"]
     text = ziolab("plan", "db2-mirrored", "--change", "workload.commits_per_s=1e6").out
-    assert text.startswith("The log is saturated")
+    assert text.startswith("The change would saturate the log")
 
 
 def test_near_the_ceiling_the_range_has_no_top(example, answer):

@@ -116,3 +116,14 @@ def test_a_sweep_takes_reports(ziolab, tmp_path):
     files = ("--report", REPORTS / "mq-before.csv", "--out", tmp_path / "grid.csv")
     assert ziolab("sweep", "mq-mirrored", "--vary", "mirror.distance_km=10", *files).status == 0
     assert ",600," in (tmp_path / "grid.csv").read_text()
+
+
+def test_a_counted_rate_that_the_threads_cannot_make_is_a_conflict(example):
+    site = example("db2-local", workload__threads=1)
+    found = predict(site, reports=[read_report(REPORTS / "db2-omegamon.txt")])
+    assert "1 thread can make only" in found.conflicts[0].detail
+
+
+def test_a_workload_that_is_set_beside_a_report_points_to_change(ziolab):
+    report = ("--report", REPORTS / "db2-omegamon.txt", "--set", "workload.commits_per_s=9000")
+    assert "use --change" in ziolab("plan", "db2-mirrored", *report).err

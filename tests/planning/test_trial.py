@@ -62,6 +62,22 @@ def test_swapped_reports_are_noticed(tried):
     assert "swapped" in str(found.warnings)
 
 
+def test_a_trial_of_the_wrong_option_is_noticed(ziolab):
+    text = ziolab("trial", "mq-mirrored", "--option", "stripe", *SIDES).out
+    assert text.startswith("Check which change was made")
+
+
+def test_db2s_reports_are_compared_named_and_put_in_order(example):
+    before = (REPORTS / "db2-omegamon.txt").read_text()
+    after = before.replace("0.001700", "0.001100").replace("03/12/24", "03/05/24")
+    found = trial(
+        example("db2-mirrored"), "zhyperwrite", *([parse_report(t)] for t in (before, after))
+    )
+    wait = found.comparisons[0]
+    assert (wait.metric, round(wait.observed), wait.inside) == ("commit_wait_us", 600, True)
+    assert "those of DBP1" in found.load and "swapped" in str(found.warnings)
+
+
 @pytest.mark.parametrize(
     "arguments, words",
     [

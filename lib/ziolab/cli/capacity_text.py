@@ -2,8 +2,13 @@
 
 from ziolab.cli.layout import bullets, joined, listed, table, wrapped
 from ziolab.planning import Capacity, LogCapacity, Trial
-from ziolab.planning.capacity_table import headline, option_notes, option_rows, peak_rows
-from ziolab.planning.descriptions import described_system
+from ziolab.planning.capacity_table import (
+    described_site,
+    headline,
+    option_notes,
+    option_rows,
+    peak_rows,
+)
 from ziolab.planning.trials import comparison_rows
 
 _LOGS_IN_FULL = 3
@@ -13,7 +18,7 @@ def capacity_text(found: Capacity, *, details: bool) -> str:
     written = [log for log in found.logs if log.plan]
     shown = written if details else written[:_LOGS_IN_FULL]
     more = " the other logs' options and" * (len(shown) < len(written))
-    closing = [wrapped(described_system(found.scenario))]
+    closing = [wrapped(described_site(found))]
     if details:
         closing += listed("Assumed", found.assumptions)
     else:

@@ -10,6 +10,7 @@ from ziolab.planning.metrics import LABELS, Metrics
 from ziolab.planning.option_table import (
     HEADINGS,
     baseline_heading,
+    effect_of_changes,
     interval,
     is_nothing,
     limit_matters,
@@ -48,6 +49,8 @@ def plan_text(plan: Plan, *, details: bool) -> str:
     today = plan.today
     needs = plan.options[plan.recommended].prerequisites if plan.recommended else ""
     opening = [wrapped(f"{plan.recommendation} {needs}")]
+    if (effect := effect_of_changes(plan)) and not today.conflicts:
+        opening = [wrapped(effect), wrapped(f"After the change: {plan.recommendation} {needs}")]
     if details:
         headline = f"{baseline_heading(plan)}. {_headline(today)} {_busy_logger(today.metrics)}"
         return joined(

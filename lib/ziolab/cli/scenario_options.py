@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from ziolab.scenario import Scenario
 
 
+_NOT_MATCHED = ("cpu", "name", "log.members", "mirror.hyperswap")
+
 File = Annotated[str, typer.Argument(help="The scenario, in YAML, or - for standard input.")]
 Settings = Annotated[
     list[str] | None,
@@ -52,9 +54,30 @@ def read_inputs(
     return scenario, [read_report(path) for path in reports or ()]
 
 
+def hint_at_change(
+    scenario: Scenario,
+    settings: Sequence[str] | None,
+    changes: Sequence[str] | None,
+    reports: Sequence[Report],
+) -> list[str]:
+    """Warn someone who seems to ask "what if?" with --set, whose effect matching would undo."""
+    from ziolab.scenario import parse_settings
+
+    keys = {key for key in parse_settings(settings or ()) if not key.startswith(_NOT_MATCHED)} - {
+        "workload.commits"
+    }
+    is_measured = reports or scenario.measured.model_fields_set
+    if changes or not (keys and is_measured) or any(key.startswith("measured") for key in keys):
+        return []
+    return [
+        "The measurements are matched after --set, so they stay as they are. "
+        "To see what a change would do to them, use --change."
+    ]
+
+
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[str]) -> None:
     """Refuse a file that cannot or must not be written, before any work is done."""
-    from ziolab.publishing.folders import check_writable
+    from ziolab.publishing.folders import check_replaceable, check_writable
 
     taken = [Path(name).resolve() for name in inputs]
     for path in outputs:
@@ -63,6 +86,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[str]) -> None:
         if path.resolve() in taken:
             raise ValueError(f"{path} is already an input or an output: name another file")
         check_writable(path.resolve().parent)
+        check_replaceable(path)
         taken.append(path.resolve())
 
 

@@ -2,6 +2,8 @@
 
 import math
 import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from matplotlib.figure import Figure
 
@@ -14,6 +16,8 @@ from ziolab.planning.trials import comparison_rows
 __all__ = ["day_figure", "trial_figure"]
 
 MOST_LOGS_DRAWN = 4
+_FEW_POINTS = 24
+_LONGEST_STEP_HOURS = 1
 
 
 def day_figure(capacity: Capacity) -> Figure:
@@ -35,7 +39,8 @@ def day_figure(capacity: Capacity) -> Figure:
         # A queue manager's name may hold a dollar sign, which would start a formula.
         label = f"{log.name}{day}".replace("$", r"\$").lstrip("_")
         style = series_style(series)
-        axes.plot(*zip(*points, strict=True), label=label, **style)
+        dots = "." if len(points) < _FEW_POINTS else ""
+        axes.plot(*zip(*_with_gaps(points), strict=True), marker=dots, label=label, **style)
         x, used = max(points, key=lambda point: point[1])[0], log.ceiling_used_percent
         axes.plot([x, x], [used.low, used.high], color=INK, linestyle="-", linewidth=1.2)
         axes.plot(x, used.value, MARKERS[series], color=style["color"], label=label, clip_on=False)
@@ -47,6 +52,14 @@ def day_figure(capacity: Capacity) -> Figure:
         axes.set_xticks(range(0, 25, 4), [f"{hour:02d}:00" for hour in range(0, 25, 4)])
     add_legend(figure)
     return figure
+
+
+def _with_gaps(points: Sequence[tuple[float, float]]) -> Iterator[tuple[float, float]]:
+    """Break the line wherever more than an hour has no report."""
+    for before, point in pairwise([points[0], *points]):
+        if point[0] - before[0] > _LONGEST_STEP_HOURS + 0.1:
+            yield point[0], math.nan
+        yield point
 
 
 def _day_of(log: LogCapacity) -> list[tuple[float, float]]:

@@ -5,7 +5,6 @@ has no `name`.
 """
 
 import base64
-from collections.abc import Iterable
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,10 +15,17 @@ from ziolab.figures.showing import small_png
 from ziolab.planning import Capacity, Plan, Trial, capacity_table, comparison
 from ziolab.planning.descriptions import described, described_system
 from ziolab.planning.limits import NOT_MATCHED
-from ziolab.planning.option_table import HEADINGS, limit_matters, summary_notes, summary_rows
+from ziolab.planning.option_table import (
+    HEADINGS,
+    effect_of_changes,
+    limit_matters,
+    summary_notes,
+    summary_rows,
+)
 from ziolab.planning.trials import comparison_rows
 from ziolab.planning.wording import without_keys
 from ziolab.scenario import Scenario
+from ziolab.text import UNDECODED
 
 __all__ = ["capacity_page", "plan_page", "trial_page"]
 
@@ -34,14 +40,18 @@ def plan_page(plan: Plan, title: str = "") -> str:
     recommendation = plan.recommendation
     for conflict in plan.today.conflicts:  # It stands just above, among the doubts.
         recommendation = recommendation.removesuffix(conflict.detail)
-    changed = "After the change: " * bool(plan.before_changes)
+    as_it_is = plan.today.understood[:2]
+    changed = [line for line in described(plan.today.scenario) if line not in as_it_is]
     return _render(
         "plan",
         plan.today.scenario,
         title,
         kind="Log write plan",
-        site=changed + " ".join(described(plan.today.scenario)),
-        doubts=_doubts(plan.warnings, plan.assumptions),
+        site=" ".join(
+            ["Today:", *as_it_is, "After the change:", *changed] if changed else as_it_is
+        ),
+        effect="" if plan.today.conflicts else effect_of_changes(plan),
+        doubts=[*plan.warnings, *(line for line in plan.assumptions if line == NOT_MATCHED)],
         plan=plan,
         recommendation=recommendation,
         figure=plan_figure(plan),
@@ -60,8 +70,8 @@ def capacity_page(capacity: Capacity, title: str = "") -> str:
         capacity.scenario,
         title,
         kind="Log capacity",
-        site=described_system(capacity.scenario),
-        doubts=_doubts(capacity.warnings, capacity.assumptions),
+        site=capacity_table.described_site(capacity),
+        doubts=capacity.warnings,
         capacity=capacity,
         headline=capacity_table.headline(capacity),
         written=written,
@@ -89,10 +99,6 @@ def trial_page(trial: Trial, title: str = "") -> str:
     )
 
 
-def _doubts(warnings: Iterable[str], assumptions: Iterable[str]) -> list[str]:
-    return [*warnings, *(line for line in assumptions if line == NOT_MATCHED)]
-
-
 def _render(template: str, scenario: Scenario, title: str, **values: Any) -> str:
     templates = Environment(
         loader=PackageLoader("ziolab.figures"),
@@ -103,4 +109,5 @@ def _render(template: str, scenario: Scenario, title: str, **values: Any) -> str
     )
     templates.filters["plain"] = lambda text: without_keys(text).replace("`", "")
     templates.filters["png"] = lambda figure: base64.b64encode(small_png(figure)).decode()
-    return templates.get_template(f"{template}.html").render(title=scenario.name or title, **values)
+    title = scenario.name if scenario.name and UNDECODED not in scenario.name else title
+    return templates.get_template(f"{template}.html").render(title=title, **values)

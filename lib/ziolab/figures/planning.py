@@ -27,7 +27,7 @@ def plan_figure(plan: Plan) -> Figure:
     batch job's minutes, or the transaction time if it was measured, or else the commit wait.
     """
     today = plan.today.metrics
-    wait, second = main_metrics(plan)
+    wait, second, *_ = main_metrics(plan)
     name = second if second.endswith(("_ms", "_minutes")) else wait
     name = "ceiling_commits_per_s" if plan.today.saturated else name
     before = plan.before_changes if name in (plan.before_changes or {}) else None

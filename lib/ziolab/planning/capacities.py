@@ -2,31 +2,27 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from ziolab.inference import Estimate
-from ziolab.planning import doubts
 from ziolab.planning.eligibility import require_eligible
 from ziolab.planning.intervals import (
     Ceilings,
     LogIntervals,
-    day_and_hour,
     logs_in,
-    new_mb_per_s,
+    shared_cache_percent,
     to_the_minute,
 )
+from ziolab.planning.limits import NOT_MATCHED
 from ziolab.planning.metrics import Metrics, estimate_json
-from ziolab.planning.plans import Plan, plan
+from ziolab.planning.peaks import Peak, plan_at
+from ziolab.planning.plans import Plan
 from ziolab.planning.reported import summary_for
-from ziolab.planning.system import cache_mb_per_s
 from ziolab.planning.wording import counted
-from ziolab.reports import Record, Report, summarise
+from ziolab.reports import Record, Report
 from ziolab.reports.summary import log_name
 from ziolab.scenario import Scenario
 from ziolab.scenario.spelling import plain_number, shown
@@ -66,11 +62,15 @@ class LogCapacity:
 
 @dataclass(frozen=True, kw_only=True)
 class Capacity:
-    """The logs, with the one that is nearest to its ceiling first."""
+    """The logs, with the one that is nearest to its ceiling first.
+
+    `shared_cache_percent` is the most that all the logs together ask of one write cache.
+    """
 
     scenario: Scenario
     growth_percent: float | None
     logs: Sequence[LogCapacity]
+    shared_cache_percent: float
     assumptions: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -91,6 +91,7 @@ class Capacity:
         return {
             "logs": [self._log_json(log) for log in self.logs],
             "growth_percent": self.growth_percent,
+            "shared_cache_percent": float(f"{self.shared_cache_percent:.4g}"),
             "assumptions": list(self.assumptions),
             "warnings": list(self.warnings),
         }
@@ -152,31 +153,35 @@ def capacity(
             "SMF-QJST.csv, or OMEGAMON's statistics with their LOG ACTIVITY blocks"
         )
     ceilings, others = Ceilings(scenario), _other_records(reports)
-    jobs = [
-        _Job(
-            scenario=scenario,
-            log=log,
-            shares=ceilings.shares(log.records).tolist(),
-            others=[r for r in others if len(logs) == 1 or _is_about(r, log)],
-            select=names if len(logs) == 1 else [],
+    is_alone = len(logs) == 1
+    peaks = [
+        Peak.of(
+            scenario,
+            log,
+            ceilings.shares(log.records).tolist(),
+            [record for record in others if is_alone or _is_about(record, log)],
+            names if is_alone else [],
         )
         for log in logs
         if log.records
     ]
     found = []
-    peaks = [job.only_the_peak() for job in jobs]
-    for job, planned in zip(jobs, (executor.map if executor else map)(_plan, peaks), strict=True):
-        found.append(_at_peak(job, planned))
+    plans = (executor.map if executor else map)(plan_at, [peak.task for peak in peaks])
+    for peak, planned in zip(peaks, plans, strict=True):
+        found.append(_at_peak(peak, planned))
         if progress:
-            progress(len(found), len(jobs))
+            progress(len(found), len(peaks))
     found.sort(key=lambda log: -log.ceiling_used_percent.value)
     assumed = (line for log in found if log.plan for line in log.plan.assumptions)
     return Capacity(
         scenario=scenario,
         growth_percent=growth_percent,
         logs=found,
-        assumptions=tuple(dict.fromkeys((*_ASSUMPTIONS, *assumed))),
-        warnings=(*_warnings(reports, logs, found), *_of_the_site(scenario, jobs)),
+        shared_cache_percent=shared_cache_percent(scenario, logs),
+        assumptions=tuple(
+            line for line in dict.fromkeys((*_ASSUMPTIONS, *assumed)) if line != NOT_MATCHED
+        ),
+        warnings=(*_warnings(reports, logs, found), *_unused(scenario, peaks)),
     )
 
 
@@ -202,57 +207,17 @@ def _check_growth(percent: float | None) -> None:
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Job:
-    scenario: Scenario
-    log: LogIntervals
-    shares: Sequence[float]
-    others: Sequence[Record]
-    select: Sequence[str]
-
-    @cached_property
-    def peak(self) -> Record:
-        return self.log.records[int(np.argmax(self.shares))]
-
-    @property
-    def report(self) -> Report:
-        return Report("peak", (self.peak, *self.others))
-
-    @property
-    def is_timed(self) -> bool:
-        summary = summarise(self.report, select=self.select)
-        return bool(summary.write_time_us or summary.commit_wait_us)
-
-    def only_the_peak(self) -> tuple[Scenario, Report, Sequence[str]] | None:
-        """What a worker needs, without the month of records. None if the log was idle."""
-        if not (max(self.shares) and self.peak["writes_all_copies"]):
-            return None
-        times = ("write_time_ms", "commit_wait_ms", "transaction_ms")
-        measured = {key: getattr(self.scenario.measured, key) for key in times if not self.is_timed}
-        work = self.scenario.workload.model_dump(include={"forces_per_commit"}, exclude_unset=True)
-        return (
-            self.scenario.changed({"workload": work, "measured": measured}),
-            self.report,
-            self.select,
-        )
-
-
-def _plan(peak: tuple[Scenario, Report, Sequence[str]] | None) -> Plan | None:
-    return peak and plan(peak[0], reports=[peak[1]], select=peak[2])
-
-
-def _at_peak(job: _Job, planned: Plan | None) -> LogCapacity:
+def _at_peak(peak: Peak, planned: Plan | None) -> LogCapacity:
     used = planned and planned.today.metrics["ceiling_used_percent"]
     # The plan knows the peak's ceiling best, so the other intervals are put on its scale.
-    scale = used.value / max(job.shares) if used else 0.0
-    summary = summarise(Report("peak", (job.peak,)), copies=job.scenario.log.copies)
-    starts = [record["start"] for record in job.log.records]
+    scale = used.value / max(peak.shares) if used else 0.0
+    starts = [record["start"] for record in peak.log.records]
     return LogCapacity(
-        name=job.log.name,
-        peak_start=job.peak["start"] if planned else None,
-        peak_log_mb_per_s=summary.log_mb_per_s or 0.0,
+        name=peak.log.name,
+        peak_start=peak.record["start"] if planned else None,
+        peak_log_mb_per_s=peak.log_mb_per_s,
         plan=planned,
-        used_percent_by_start=[(s, scale * x) for s, x in zip(starts, job.shares, strict=True)],
+        used_percent_by_start=[(s, scale * x) for s, x in zip(starts, peak.shares, strict=True)],
     )
 
 
@@ -266,52 +231,39 @@ def _is_about(record: Record, log: LogIntervals) -> bool:
 
 
 def _warnings(
-    reports: Sequence[Report],
-    logs: Sequence[LogIntervals],
-    found: Sequence[LogCapacity],
+    reports: Sequence[Report], logs: Sequence[LogIntervals], found: Sequence[LogCapacity]
 ) -> Iterator[str]:
     """Give each warning once, with the logs that it is about."""
     about: dict[str, list[str]] = defaultdict(list)
-    for result in found:
-        for warning in result.plan.warnings if result.plan else ():
-            about[warning].append(result.name)
+    for name, planned in ((log.name, log.plan) for log in found if log.plan):
+        for warning in (*planned.warnings, *{NOT_MATCHED} & set(planned.assumptions)):
+            about[warning].append(name)
     for log in logs:
         for warning in _of_intervals(log):
             about[warning].append(log.name)
     for warning, names in about.items():
         is_general = len(names) == len(logs) > 1
         yield warning if is_general else f"{', '.join(names)}: {warning}"
-    yield from (f"In the reports, {line}." for report in reports for line in report.warnings)
-
-
-def _of_the_site(scenario: Scenario, jobs: Sequence[_Job]) -> Iterator[str]:
-    if scenario.measured.model_fields_set and any(job.is_timed for job in jobs):
-        yield "The scenario's own measurements are not used where the reports give a peak's times."
-    yield from _shared_cache(scenario, [job.log for job in jobs])
+    for line in (line for report in reports for line in report.warnings):
+        if "log buffer" not in line:  # That one is given above, with its log and its time.
+            yield f"In the reports, {line}."
 
 
 def _of_intervals(log: LogIntervals) -> Iterator[str]:
     if log.too_short:
         stubs = counted(log.too_short, "interval was", "intervals were")
         yield f"{stubs} too short to give a rate, and left out."
-    changes = summarise(Report("log", tuple(log.records))).setup_changes if log.records else ()
-    for change in changes:
-        yield f"The set-up changed, since {change}. Keep only the intervals of today's set-up."
+    if full := [record for record in log.records if record["buffer_waits"]]:
+        worst = max(full, key=lambda record: record["buffer_waits"])["start"]
+        when = f", most of all from {to_the_minute(worst)}" if worst else ""
+        yield (
+            f"The log's buffer filled up in {counted(len(full), 'interval')}{when}, so tasks "
+            "waited for room. A larger buffer (the setting OUTBUFF) may help."
+        )
 
 
-def _shared_cache(scenario: Scenario, logs: Sequence[LogIntervals]) -> Iterator[str]:
-    totals: Mapping[str, list[float]] = defaultdict(list)
-    for log in logs:
-        rates = new_mb_per_s(log.records, scenario.log.copies).tolist()
-        for record, rate in zip(log.records, rates, strict=True):
-            if rate and day_and_hour(record["start"]):
-                totals[to_the_minute(record["start"])].append(rate)
-    start = max(totals, key=lambda each: sum(totals[each]), default=None)
-    if start and len(totals[start]) > 1:
-        percent = 100 * sum(totals[start]) / cache_mb_per_s(scenario)
-        if percent > doubts.SHARED_CACHE_PERCENT:
-            yield (
-                f"If these logs share one storage system, then from {start} they need about "
-                f"{percent:.0f}% of what we expect its write cache to take. Each ceiling shown "
-                "gives its log the whole cache, so the true headroom is less."
-            )
+def _unused(scenario: Scenario, peaks: Sequence[Peak]) -> Iterator[str]:
+    if scenario.measured.model_fields_set and any(peak.is_timed for peak in peaks):
+        yield "The scenario's own measurements are not used where the reports give a log's times."
+    if scenario.workload.commits:
+        yield "The commits of a batch job (workload.commits) play no part in a study of capacity."

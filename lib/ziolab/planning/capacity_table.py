@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from ziolab.inference import Estimate
 from ziolab.planning.capacities import Capacity, LogCapacity
+from ziolab.planning.descriptions import described_system
+from ziolab.planning.doubts import SHARED_CACHE_PERCENT
 from ziolab.planning.intervals import to_the_minute
 from ziolab.planning.metrics import Metrics
 from ziolab.planning.option_table import HEADINGS, limit_matters, summary_notes, with_interval
@@ -18,23 +20,51 @@ def headline(found: Capacity) -> str:
     first = found.logs[0]
     if not first.plan:
         return "No log was written in these intervals."
-    used, today = first.ceiling_used_percent, first.plan.today
-    subject = f"Of {counted(len(found.logs), 'log')}, {first.name} comes nearest to its ceiling. It"
-    subject = first.name if len(found.logs) == 1 else subject
-    when = f" from {to_the_minute(first.peak_start)}" if first.peak_start else ""
-    text = f"{subject} peaks{when}, at {percent(used)}% of the ceiling."
-    if used.value < 100:
-        text += f" That leaves room for about {figure(100 / used.value, 2)} times the load."
+    doubted = [(log.name, log.plan) for log in found.logs if log.plan and log.plan.today.conflicts]
+    if doubted:
+        names = ", ".join(name for name, _ in doubted)
+        check = f"Check {doubted[0][1].today.conflicts[0].subject}."
+        text = f"{check} Do not rely on the figures for {names} until the inputs agree."
+        if first.plan.today.conflicts:
+            return text
+    sentences = [text] if doubted else []
+    sentences += _room(found, first)
+    if found.shared_cache_percent > SHARED_CACHE_PERCENT:
+        verdict = "there is no room" if found.shared_cache_percent >= 100 else "the room is less"
+        sentences.append(
+            f"But if the logs share one storage system, {verdict}: together they need about "
+            f"{figure(found.shared_cache_percent, 2)}% of what we expect its write cache to take."
+        )
+    return " ".join(sentences)
+
+
+def _room(found: Capacity, log: LogCapacity) -> Iterator[str]:
+    assert log.plan
+    used, today = log.ceiling_used_percent, log.plan.today
+    if len(found.logs) > 1:
+        yield f"Of {counted(len(found.logs), 'log')}, {log.name} comes nearest to its ceiling."
+    when = f" from {to_the_minute(log.peak_start)}" if log.peak_start else ""
+    subject = "It" if len(found.logs) > 1 else log.name
+    yield f"{subject} peaks{when}, at {percent(used)}% of the ceiling."
+    if used.value < 1:
+        yield "That leaves room for over 100 times the load."
+    elif used.value < 100:
+        yield f"That leaves room for about {figure(100 / used.value, 2)} times the load."
     if (years := found.years_to_ceiling(today.metrics)) and years.value:
         span = f"about {years_text(years)}" if years.value < _HORIZON_YEARS else years_text(years)
-        text += f" At {found.growth_percent:g}% growth a year, the room lasts {span} years."
+        yield f"At {found.growth_percent:g}% growth a year, the room lasts {span} years."
     if limit_matters(today.metrics):
-        text += f" The limit is the {today.bottleneck}."
-    return text
+        yield f"The limit is the {today.bottleneck}."
+
+
+def described_site(found: Capacity) -> str:
+    """Describe the site as the reports amended it."""
+    planned = found.logs[0].plan
+    return described_system(planned.today.scenario if planned else found.scenario)
 
 
 def percent(used: Estimate) -> str:
-    return figure(used.value, 2) if used.value >= 0.01 else "0"
+    return figure(used.value, 2) if used.value >= 0.01 else "under 0.01"
 
 
 def _rounded(estimate: Estimate | None) -> str:
@@ -53,7 +83,9 @@ def years_text(years: Estimate) -> str:
         f"{end:.1f}" if end < _HORIZON_YEARS else f"over {_HORIZON_YEARS}"
         for end in vars(years).values()
     )
-    return value if low == high else f"{value} ({low} to {high})"
+    if low == high:
+        return value
+    return f"{value} (at least {low})" if high.startswith("over") else f"{value} ({low} to {high})"
 
 
 def _headroom(found: Capacity, metrics: Metrics) -> list[str]:

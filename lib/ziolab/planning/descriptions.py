@@ -8,7 +8,7 @@ from ziolab.planning import system
 from ziolab.planning.draws import value_sets
 from ziolab.planning.matched_site import Site
 from ziolab.planning.targets import TIMES, as_typed
-from ziolab.planning.wording import MIRRORS, PROTOCOLS, capitalised, counted, figure
+from ziolab.planning.wording import MIRRORS, PROTOCOLS, capitalised, counted, figure, slow_or_fast
 from ziolab.scenario import Scenario, load_equipment
 from ziolab.scenario.schema import Workload
 
@@ -108,7 +108,7 @@ def _use(site: Site, metric: str) -> str:
     if metric == "commit_wait_us" and "write_time_us" in site.targets:
         return f"leaves {host_time_us(site):,.0f} µs of each commit in the host, outside the I/O"
     subject = "storage" if metric == "write_time_us" else "a site"
-    return f"is matched by {subject} {site.best.slowness:.2f} times as slow as the preset"
+    return f"is matched by {subject} {slow_or_fast(site.best.slowness)} as the preset"
 
 
 def host_time_us(site: Site) -> float:

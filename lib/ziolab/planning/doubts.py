@@ -12,7 +12,7 @@ from ziolab.planning.matching import MOST_CACHE_SHARE
 from ziolab.planning.reported import Reported
 from ziolab.planning.system import cache_mb_per_s
 from ziolab.planning.targets import MEASURABLE
-from ziolab.planning.wording import MIRRORS, counted, figure
+from ziolab.planning.wording import MIRRORS, counted, figure, slow_or_fast
 from ziolab.scenario import Scenario
 
 NEAR_CEILING_PERCENT = 90
@@ -35,11 +35,7 @@ def doubts(site: Site, reported: Reported) -> Iterator[str]:
         )
     slowest = _SLOWEST_REPORTED if reported.gives_time else _SLOWEST_TYPED
     if not 1 / _PLAUSIBLE_FACTOR <= (slowness := site.best.slowness) <= slowest:
-        how = (
-            f"{figure(slowness, 2)} times as slow"
-            if slowness > 1
-            else f"{figure(1 / slowness, 2)} times as fast"
-        )
+        how = slow_or_fast(slowness)
         yield (
             f"Your measurements make this site {how} as such hardware was in a laboratory. Check "
             "their units, the hardware and the distance to the mirror."

@@ -6,7 +6,7 @@ with the storage as slow as it was at that time.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -89,7 +89,31 @@ def new_mb_per_s(records: Sequence[Record], copies: int) -> Floats:
         else r["new_pages"]
         for r in records
     ]
-    return np.asarray(np.divide(pages, [record["interval_s"] for record in records]) / PAGES_PER_MB)
+    return np.asarray(
+        np.divide(pages, [record.get("elapsed_s") or record["interval_s"] for record in records])
+        / PAGES_PER_MB
+    )
+
+
+def shared_cache_percent(scenario: Scenario, logs: Sequence[LogIntervals]) -> float:
+    """Return the most that the logs together ask of one write cache. It is 0 for a lone log.
+
+    If there are fewer logs than `log.members`, the other members are taken to be like these.
+    """
+    totals: dict[str, float] = defaultdict(float)
+    for log in (log for log in logs if log.records):
+        rates = new_mb_per_s(log.records, scenario.log.copies).tolist()
+        # An interval that is given twice is still one load.
+        by_start = {
+            to_the_minute(record["start"]): rate
+            for record, rate in zip(log.records, rates, strict=True)
+            if day_and_hour(record["start"])
+        }
+        for start, rate in by_start.items():
+            totals[start] += rate
+    count = max(scenario.log.members, len(logs))
+    most_mb_per_s = max(totals.values(), default=0) * count / len(logs)
+    return 100 * most_mb_per_s / system.cache_mb_per_s(scenario) if count > 1 else 0.0
 
 
 class Ceilings:

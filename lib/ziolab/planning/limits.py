@@ -67,6 +67,9 @@ def _assumed(site: Site, scenario: Scenario) -> Iterator[str]:
             f"says, and a further error of about {new_machine_log_error():.0%}, which is what the "
             "model made on publications that it had not seen."
         )
+    thinks = (each.workload.think_time_ms or 0 for each in (site.scenario, scenario))
+    if scenario.measured.transaction_ms and scenario.workload.threads and len(set(thinks)) > 1:
+        yield "A change of think time is taken to be idle time, which is no part of a transaction."
     notes = (*load_equipment(scenario.hardware).borrowings, load_part(log.product).note)
     yield from filter(None, notes)
     yield "The ceiling assumes that the log has the channels and the write cache to itself."

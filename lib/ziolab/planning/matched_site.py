@@ -11,7 +11,7 @@ from ziolab.planning.draws import value_sets
 from ziolab.planning.metrics import FOR_ALL_MEMBERS, LABELS, bottleneck, run_metrics
 from ziolab.planning.system import SiteRun
 from ziolab.planning.targets import Conflict, Counts, most_pages, targets
-from ziolab.planning.wording import figure
+from ziolab.planning.wording import counted, figure
 from ziolab.planning.ziips import ziip_samples
 from ziolab.scenario import Scenario
 
@@ -54,7 +54,12 @@ class Site:
         self.corrections = {name: goal / raw[name] for name, goal in self.targets.items()}
         self._today = self._corrected(raw, self.scenario)
         self.today = self._outcome(runs, self.scenario)
-        self.conflicts = [*impossible, *missed, *self._too_short_a_transaction()]
+        self.conflicts = [
+            *impossible,
+            *missed,
+            *self._too_few_threads(),
+            *self._too_short_a_transaction(),
+        ]
 
     def what_if(self, scenario: Scenario) -> Outcome:
         """Run another scenario at this site. Make it by changing `self.scenario`."""
@@ -64,6 +69,18 @@ class Site:
             for n, adjustment in self._adjustments.items()
         ]
         return self._outcome(runs, scenario)
+
+    def _too_few_threads(self) -> list[Conflict]:
+        threads, wanted = self.scenario.workload.threads, self.counts.commits_per_s
+        made = self._today["commits_per_s"][0]
+        if not (threads and wanted and np.log(wanted / made) > matching.RATE_TOLERANCE):
+            return []
+        detail = (
+            f"The reports count {figure(wanted, 3)} commits a second, but "
+            f"{counted(threads, 'thread')} can make only {figure(made, 3)} at this wait. Give all "
+            "the threads, or leave the workload out."
+        )
+        return [Conflict(subject="the number of threads (workload.threads)", detail=detail)]
 
     def _too_short_a_transaction(self) -> list[Conflict]:
         total_ms, wait_ms = (

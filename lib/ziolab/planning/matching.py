@@ -284,4 +284,4 @@ def _like_the_best(best: Match, values: Values, adjustment: Adjustment, goal: Go
         logger = system.logger(best.scenario, values, replace(adjustment, slowness=k))
         return math.log(time_us(logger) / wanted_us)
 
-    return nearest_root(time_miss, adjustment.slowness, _draw_bounds(best))
+    return nearest_root(time_miss, adjustment.slowness, _draw_bounds(best), within=0.008)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ziolab.inference import Estimate
 from ziolab.planning.metrics import LABELS, Metrics
 from ziolab.planning.plans import Plan
-from ziolab.planning.ziips import is_over_target
+from ziolab.planning.ziips import is_over_target, ziip_advice
 from ziolab.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -98,7 +98,32 @@ def main_metrics(plan: Plan) -> list[str]:
         second = "transaction_ms"
     else:
         second = "commits_per_s" if today.scenario.workload.threads else "ceiling_used_percent"
-    return ["commit_wait_us", second]
+    ceiling = ["ceiling_used_percent"] * bool(
+        today.scenario.workload.commits_per_s and limit_matters(today.metrics)
+    )
+    return list(dict.fromkeys(["commit_wait_us", second, *ceiling]))
+
+
+def effect_of_changes(plan: Plan) -> str:
+    """Say what a plan's changes do before any option is taken. It is empty if there are none."""
+    if not (before := plan.before_changes):
+        return ""
+    after, second = plan.today.metrics, main_metrics(plan)[1]
+    if plan.today.saturated:
+        return "The change would saturate the log."
+    words = {
+        "commit_wait_us": ("the commit wait", "µs"),
+        "transaction_ms": ("a transaction", "ms"),
+        "job_minutes": ("the job", "minutes"),
+        "log_wait_minutes": ("the job's log wait", "minutes"),
+        "commits_per_s": ("the rate", "commits a second"),
+    }
+    effects = [
+        f"{noun} from {number(was.value)} to {with_interval(after[name])} {unit}"
+        for name, (noun, unit) in words.items()
+        if name in ("commit_wait_us", second) and (was := before.get(name))
+    ]
+    return f"The change takes {', and '.join(effects)}." if effects else ""
 
 
 def summary_rows(plan: Plan) -> list[list[str]]:
@@ -127,6 +152,10 @@ def summary_notes(plan: Plan) -> Iterator[str]:
             yield rule if rule.startswith(HEADINGS[name]) else f"{HEADINGS[name]}. {rule}"
         if option.published_gain and option.published_gain not in plan.recommendation:
             yield f"{HEADINGS[name]}. {option.published_gain}"
+    if plan.today.scenario.cpu.ziip_target_percent and "zIIP" not in plan.recommendation:
+        yield from filter(
+            None, [ziip_advice(plan.today.scenario, plan.today.metrics, of_a_change=False)]
+        )
 
 
 def baseline_heading(plan: Plan) -> str:

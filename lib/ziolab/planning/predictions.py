@@ -1,7 +1,7 @@
 """The metrics of one scenario."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ziolab.planning import descriptions, doubts, limits
@@ -89,9 +89,16 @@ def ask(reported: Reported, changes: Mapping[str, Any]) -> Question:
     require_eligible(stated)
     require_eligible(with_changes(stated, changes))  # A bad change is refused before any work.
     site = Site(stated, reported.counts)
-    changed = with_changes(site.scenario, changes)
-    outcome = site.today if changed == site.scenario else site.what_if(changed)
-    return Question(site=site, reported=reported, scenario=changed, outcome=outcome)
+    today = Question(site=site, reported=reported, scenario=site.scenario, outcome=site.today)
+    return asked_again(today, changes)
+
+
+def asked_again(question: Question, changes: Mapping[str, Any]) -> Question:
+    """Make further changes at the same site."""
+    changed = with_changes(question.scenario, changes)
+    if changed == question.scenario:
+        return question
+    return replace(question, scenario=changed, outcome=question.site.what_if(changed))
 
 
 def answer(
@@ -112,6 +119,7 @@ def answer(
     metrics = estimates(outcome.samples)
     warnings = (
         *(conflict.detail for conflict in conflicts),
+        *dict.fromkeys((*site.stated.warnings, *scenario.warnings)),
         *require_eligible(scenario),
         *reported.warnings,
         *doubts.doubts(site, reported),

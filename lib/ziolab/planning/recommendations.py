@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ziolab.planning.doubts import NEAR_CEILING_PERCENT
+from ziolab.planning.metrics import Metrics
 from ziolab.planning.predictions import Prediction
 from ziolab.planning.weighing import WORTHWHILE_PERCENT, Option
 from ziolab.planning.wording import figure
 from ziolab.planning.ziips import ziip_advice
 
 _NOTICEABLE_ENGINES = 0.05
+_SHORT_OF_ROOM_PERCENT = 75
 
 
 def recommend(today: Prediction, options: Sequence[Option]) -> tuple[str | None, str]:
@@ -23,14 +25,18 @@ def recommend(today: Prediction, options: Sequence[Option]) -> tuple[str | None,
         return _relieve(today, options)
     ranked = sorted((o for o in options if o.gain_percent), key=lambda o: -o.gain_percent)
     best = next((option for option in ranked if option.eligible == "yes"), None)
-    chosen = best if best and not _is_too_small(best) else None
+    chosen = best if best and not _is_too_small(today, best) else None
     if chosen:
         sentences = [f"{chosen.title}, after a trial.", *_benefit(today, chosen)]
     else:
-        sentences = ["Change nothing yet.", _why_not(best), _limit(today)]
+        sentences = ["Change nothing yet.", _why_not(today, best), _limit(today)]
     to_beat = (chosen.gain_percent if chosen else 0) + WORTHWHILE_PERCENT
     first_choice = ranked[0] if ranked else None
-    if first_choice and first_choice.gain_percent >= to_beat and not _is_too_small(first_choice):
+    if (
+        first_choice
+        and first_choice.gain_percent >= to_beat
+        and not _is_too_small(today, first_choice)
+    ):
         sentences.append(
             f'Find out whether "{first_choice.title}" is allowed: it would cut the commit wait by '
             f"about {first_choice.gain_percent:.0f}%."
@@ -44,18 +50,37 @@ def _transaction_percent(option: Option) -> float | None:
     return -change.value if change else None
 
 
-def _is_too_small(option: Option) -> bool:
+def _used_percent(metrics: Metrics | None) -> float:
+    used = (metrics or {}).get("ceiling_used_percent")
+    return used.value if used else math.inf
+
+
+def _makes_needed_room(today: Prediction, option: Option) -> bool:
+    """Whether an open load is near the ceiling, and the option would raise that ceiling."""
+    before, after = _used_percent(today.metrics), _used_percent(option.metrics)
+    is_short = today.scenario.workload.commits_per_s and before > _SHORT_OF_ROOM_PERCENT
+    return bool(is_short and after < before - WORTHWHILE_PERCENT)
+
+
+def _is_too_small(today: Prediction, option: Option) -> bool:
     percent = _transaction_percent(option)
-    return percent is not None and percent < WORTHWHILE_PERCENT
+    is_small = percent is not None and percent < WORTHWHILE_PERCENT
+    return is_small and not _makes_needed_room(today, option)
 
 
-def _why_not(best: Option | None) -> str:
+def _why_not(today: Prediction, best: Option | None) -> str:
     if not best:
         return "No option is both known to be eligible and clearly better."
+    tenths = math.floor(10 * (_transaction_percent(best) or 0))  # So that 4.96 is not shown as 5.0.
+    minutes = [(metrics or {}).get("job_minutes") for metrics in (today.metrics, best.metrics)]
+    job = ""
+    if today.scenario.workload.threads and minutes[0] and minutes[1]:
+        saved = figure(minutes[0].value - minutes[1].value, 2)
+        job = f" It would save the job about {saved} minutes."
     return (
         f'The best option, "{best.title}", would cut the commit wait by {best.gain_percent:.0f}%. '
-        f"That is only {_transaction_percent(best):.1f}% of a transaction, which is too small to "
-        "be worth a change."
+        f"That is only {tenths / 10:.1f}% of a transaction, which is too small to "
+        f"be worth a change.{job}"
     )
 
 
@@ -83,7 +108,11 @@ def _benefit(today: Prediction, option: Option) -> Iterator[str]:
         if (rate := changes["commits_percent"]) and rate.value >= 1:
             text += f", for {rate.value:.0f}% more commits a second"
     yield f"{text}."
-    yield from (option.published_gain, option.doubt)
+    yield option.published_gain
+    if _makes_needed_room(today, option):
+        used = (f"{_used_percent(each):.0f}%" for each in (today.metrics, option.metrics))
+        yield f"The share of the ceiling in use should fall from {' to '.join(used)}."
+    yield option.doubt
     for name, engine in (("ziip", "zIIP"), ("general", "general processor")):
         if (extra := changes[f"extra_{name}_engines"]) and extra.value >= _NOTICEABLE_ENGINES:
             engines = f"of a {engine}" if extra.value < 1 else f"{engine}s"
@@ -92,10 +121,6 @@ def _benefit(today: Prediction, option: Option) -> Iterator[str]:
 
 
 def _relieve(today: Prediction, options: Sequence[Option]) -> tuple[str | None, str]:
-    def used_percent(option: Option) -> float:
-        used = (option.metrics or {}).get("ceiling_used_percent")
-        return used.value if used else math.inf
-
     text = f"The log is saturated, and the limit is the {today.bottleneck}."
     coping = [option for option in options if option.eligible == "yes" and not option.saturated]
     if not coping:
@@ -103,9 +128,9 @@ def _relieve(today: Prediction, options: Sequence[Option]) -> tuple[str | None, 
             f"{text} No option that is known to be eligible carries this load: log less, "
             "or divide the work between more logs and storage systems."
         )
-    best = min(coping, key=used_percent)
+    best = min(coping, key=lambda option: _used_percent(option.metrics))
     text += (
-        f" {best.title}, after a trial: the load would be about {used_percent(best):.0f}% of the "
-        "new ceiling."
+        f" {best.title}, after a trial: the load would be about "
+        f"{_used_percent(best.metrics):.0f}% of the new ceiling."
     )
     return best.name, " ".join(filter(None, (text, best.published_ceiling, best.doubt)))

@@ -25,10 +25,7 @@ _WORDS = {
     "workload.forces_per_commit": ("number of waits for each commit", ""),
 }
 _DIFFERENT_TIMES = 1.5
-_POINT_TO_TRIAL = (
-    "A mean of the two describes neither. Give only the reports of today's set-up, or compare the "
-    "two with `ziolab trial`."
-)
+_POINT_TO_TRIAL = "Give only the reports of today's set-up, or compare the two with `ziolab trial`."
 
 
 @dataclass
@@ -74,7 +71,7 @@ def with_reports(
         lacking = "the reports do not count the log's writes" if reports else "no report is given"
         raise ValueError(
             f"workload is missing, and {lacking}: give workload.commits_per_s and "
-            "workload.log_kib_per_commit, or give MQ's or Db2's log statistics with --report"
+            "workload.log_kib_per_commit, or give MQ's or Db2's log statistics as a report"
         )
     return found
 
@@ -89,9 +86,23 @@ def summary_for(scenario: Scenario, reports: Sequence[Report], select: Iterable[
     return summary
 
 
+def mixed_setups(changes: Sequence[str]) -> Conflict:
+    detail = f"The reports differ in set-up: {'; '.join(changes)}. {_POINT_TO_TRIAL}"
+    return Conflict(subject="that the reports show one set-up", detail=detail)
+
+
 def writing_share(summary: Summary) -> float:
     """Return the share of commits that wait for the log. The rest only read."""
     return min(summary.waits_per_commit or 1, 1)
+
+
+def counted_commits_per_s(summary: Summary, forces_per_commit: float) -> float | None:
+    """Return the rate of the commits that wait for the log, if the reports count their waits."""
+    if summary.waits_per_s:
+        return summary.waits_per_s / forces_per_commit
+    if summary.commits_per_s and summary.waits_per_commit:
+        return summary.commits_per_s * writing_share(summary)
+    return None
 
 
 def _take_all(found: Reported, reports: Sequence[Report], select: Sequence[str]) -> None:
@@ -100,9 +111,7 @@ def _take_all(found: Reported, reports: Sequence[Report], select: Sequence[str])
         if not warning.endswith(summary.setup_changes):
             found.warnings.append(f"In the reports, {warning}.")
     if summary.setup_changes:
-        detail = f"The reports differ in set-up: {'; '.join(summary.setup_changes)}."
-        subject = "that the reports show one set-up"
-        found.conflicts.append(Conflict(subject=subject, detail=f"{detail} {_POINT_TO_TRIAL}"))
+        found.conflicts.append(mixed_setups(summary.setup_changes))
     elif len(reports) > 1:
         found.warnings += _differing_times(reports, summary, select)
     _take_measurements(found, summary)
@@ -163,13 +172,12 @@ def _take_measurements(found: Reported, summary: Summary) -> None:
 def _take_workload(found: Reported, summary: Summary) -> None:
     """Count the load where the reports allow it, and otherwise give matching a first guess."""
     work, how = found.scenario.workload, summary.explanations
-    rate_per_s, new_bytes_per_s = None, summary.new_log_bytes_per_s or None
+    rate_per_s = counted_commits_per_s(summary, work.forces_per_commit)
+    new_bytes_per_s = summary.new_log_bytes_per_s or None
     if summary.waits_per_s:
-        rate_per_s = summary.waits_per_s / work.forces_per_commit
         waits = counted(summary.waits_per_s, "wait", digits=3)
         found.understood.append(f"The reports count {waits} a second. {how['waits_per_s']}")
-    elif summary.commits_per_s and summary.waits_per_commit:
-        rate_per_s = summary.commits_per_s * writing_share(summary)
+    elif rate_per_s and summary.commits_per_s:
         commits = counted(summary.commits_per_s, "commit", digits=4)
         found.understood.append(f"The reports count {commits} a second. {how['commits_per_s']}")
     if new_bytes_per_s:
@@ -182,6 +190,8 @@ def _take_workload(found: Reported, summary: Summary) -> None:
         commits_per_s=rate_per_s, new_log_bytes_per_s=new_bytes_per_s, busy_share=busy_share
     )
     found.gives_load = bool(rate_per_s or new_bytes_per_s or summary.writes_per_s)
+    if found.gives_load and work.is_described:
+        found.understood.append("The reports' load takes the place of the scenario's own.")
     rate_per_s = rate_per_s or summary.commits_per_s or work.commits_per_s or summary.writes_per_s
     if work.threads or not rate_per_s:
         return

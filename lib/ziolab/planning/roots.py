@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 _LARGEST_MISS = 10.0  # A saturated log misses by infinity, from which nothing can be interpolated.
 _FIRST_STEPS = (0.02, 1.0)
+_MOST_STEPS, _NARROWEST = 25, 1e-4
 
 
 def nearest_root(
@@ -40,12 +41,23 @@ def nearest_root(
             if first * rounded_miss(far) > 0:
                 near, step = far, 2 * step
                 continue
-            if rounded_miss(far):
-                from scipy.optimize import brentq  # It is slow to import, and often not needed.
-
-                brentq(rounded_miss, near, far, xtol=1e-4, maxiter=25, disp=False)
+            _close_in(rounded_miss, near, far)
             return _best(seen, bounds)
     return _best(seen, bounds)
+
+
+def _close_in(miss: Callable[[float], float], a: float, b: float) -> None:
+    """Narrow a bracket by the Illinois method, until a miss is zero or the bracket is tiny.
+
+    SciPy's root finders would do, but importing them takes a tenth of a whole plan's time.
+    """
+    miss_a, miss_b = miss(a), miss(b)
+    for _ in range(_MOST_STEPS):
+        if not miss_b or abs(a - b) < _NARROWEST:
+            return
+        between = b - miss_b * (b - a) / (miss_b - miss_a)
+        a, miss_a = (b, miss_b) if miss(between) * miss_b < 0 else (a, miss_a / 2)
+        b, miss_b = between, miss(between)
 
 
 def _best(seen: dict[float, float], bounds: tuple[float, float]) -> float:

@@ -22,6 +22,7 @@ from ziolab.planning.published_gains import passed_gains
 from ziolab.planning.reported import with_reports
 from ziolab.reports import Report
 from ziolab.scenario import Scenario, parse_settings
+from ziolab.scenario.ambiguity import doubt_of
 from ziolab.scenario.schema import check_key
 from ziolab.scenario.spelling import plain_number, shown
 
@@ -82,6 +83,8 @@ def sweep(
     table.attrs["assumptions"] = limits.assumptions(site, *cases)
     table.attrs["warnings"] = [
         *(conflict.detail for conflict in (*reported.conflicts, *site.conflicts)),
+        *reported.scenario.warnings,
+        *filter(None, (doubt_of(check_key(k), v, in_order=True) for k, v in vary.items())),
         *unknown,
         *reported.warnings,
         *doubts.doubts(site, reported),

@@ -55,10 +55,11 @@ def as_typed(metric: str, value: float) -> str:
     return f"the measured {noun} of {figure(value / scale)}{unit} (measured.{key})"
 
 
-def left_out(metric: str, value: float, reason: str) -> Conflict:
+def left_out(metric: str, value: float, reason: str, also: str = "") -> Conflict:
+    """`also` names something else that may be at fault."""
     key, _, noun, _ = MEASURABLE[metric]
     detail = capitalised(f"{as_typed(metric, value)} is left out: {reason}.")
-    return Conflict(subject=f"the measured {noun} (measured.{key})", detail=detail)
+    return Conflict(subject=f"the measured {noun} (measured.{key}){also}", detail=detail)
 
 
 def contradiction(metric: str, measured: float, closest: float) -> Conflict:
@@ -107,8 +108,8 @@ def targets(scenario: Scenario) -> tuple[dict[str, float], list[Conflict]]:
     }
     conflicts = []
 
-    def refuse(metric: str, reason: str) -> None:
-        conflicts.append(left_out(metric, wanted.pop(metric), reason))
+    def refuse(metric: str, reason: str, also: str = "") -> None:
+        conflicts.append(left_out(metric, wanted.pop(metric), reason, also))
 
     forces = scenario.workload.forces_per_commit
     for metric, writes in zip(TIMES, (1, forces), strict=True):
@@ -117,6 +118,7 @@ def targets(scenario: Scenario) -> tuple[dict[str, float], list[Conflict]]:
                 metric,
                 f"it is too short for the distance, since light alone needs {fibre_us / 1000:.3g} "
                 "ms in the fibre. Check the unit and the distance",
+                also=" and the distance",
             )
     write_us = wanted.get("write_time_us", 0)
     if wanted.get("commit_wait_us", math.inf) < forces * write_us:

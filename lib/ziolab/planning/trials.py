@@ -1,24 +1,28 @@
 """Compare what the model predicts from the reports before a change with the reports after it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from ziolab.inference import Estimate
-from ziolab.planning.changes import with_changes
 from ziolab.planning.descriptions import described_load
 from ziolab.planning.eligibility import require_eligible
+from ziolab.planning.loads import load_in
 from ziolab.planning.metrics import LABELS, estimate_json
 from ziolab.planning.option_table import number, with_interval
 from ziolab.planning.options import Proposal, proposals
-from ziolab.planning.predictions import Prediction, Question, answer, ask
+from ziolab.planning.predictions import Prediction, answer, ask, asked_again
+from ziolab.planning.published_gains import passed_gains
 from ziolab.planning.reported import Reported, summary_for, with_reports
-from ziolab.planning.targets import MEASURABLE
+from ziolab.planning.targets import MEASURABLE, TIMES
 from ziolab.planning.wording import figure
 from ziolab.reports import Report, Summary
 from ziolab.scenario import Scenario
 from ziolab.scenario.spelling import plain_word, shown
 
+_DATE_FORMS = ("%Y-%m-%d", "%m/%d/%y", "%d/%m/%y", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y")
 _LEAST_SYNC_PERCENT = 80  # The ranges assume this much, if nothing was measured.
 _MEASURED = {"transaction_ms": ("transaction_ms", 1.0)} | {
     metric: (each.key, each.scale) for metric, each in MEASURABLE.items()
@@ -111,27 +115,29 @@ def trial(
     require_eligible(tried)
     later = with_reports(tried, after, names)
     summaries = [summary_for(scenario, reports, names) for reports in (before, after)]
-    load, how = _load_after(today.scenario, later, *summaries)
-    changed = with_changes(today.scenario, {**proposal.settings, **load})
-    outcome = today.site.what_if(changed)
-    question = Question(site=today.site, reported=earlier, scenario=changed, outcome=outcome)
-    prediction = answer(question, conflicts=later.conflicts)
+    load, how = load_in(today.scenario, *summaries)
+    question = asked_again(today, {**proposal.settings, **load})
+    doubted = [replace(each, subject="which change was made") for each in later.conflicts]
+    prediction = answer(question, conflicts=doubted)
     comparisons = list(_comparisons(earlier.scenario, prediction, later.scenario))
     if not comparisons:
         raise ValueError(
             "the reports after the change give no time or rate to compare: give the log's "
             "statistics, Db2's accounting, or RMF's report on the log's volumes"
         )
+    passed = passed_gains(today.scenario, today.outcome, question.scenario, question.outcome)
     warnings = (
-        *prediction.warnings,
+        # The load changes too, so the gain cannot be set beside a published one.
+        *(line for line in prediction.warnings if line not in passed),
         *(f"After the change: {line}" for line in later.warnings if line not in earlier.warnings),
-        *_doubts(earlier, later, before, after),
+        *_doubts(earlier, later),
+        *_order_of_dates(before, after),
     )
     return Trial(
         option=proposal,
         prediction=prediction,
         comparisons=comparisons,
-        load=f"{how} It is {described_load(changed)}",
+        load=f"{_about(summaries[0], names)}{how} It is {described_load(question.scenario)}",
         warnings=warnings,
     )
 
@@ -170,6 +176,12 @@ def _one_log(
     return [name if name in later.choices else moved]
 
 
+def _about(summary: Summary, names: Sequence[str]) -> str:
+    """Name the log that is compared, if the reports name any."""
+    name = ", ".join(names) or (summary.choices[0] if summary.product and summary.choices else "")
+    return f"The figures are those of {name}. " * bool(name)
+
+
 def _proposal(scenario: Scenario, name: str) -> Proposal:
     offered = {proposal.name: proposal for proposal in proposals(scenario)}
     if (found := offered.get(plain_word(name))) is None:
@@ -183,33 +195,6 @@ def _proposal(scenario: Scenario, name: str) -> Proposal:
             f"this site cannot have made that change, so check the scenario. {reasons}"
         )
     return found
-
-
-def _load_after(
-    today: Scenario, later: Reported, earlier: Summary, now: Summary
-) -> tuple[dict[str, float], str]:
-    """Return the keys that give the later load, and a sentence on how they were found."""
-    work, counts = today.workload, later.counts
-    if not work.commits_per_s:
-        return {}, "The load is the same threads as before, which go as fast as the log lets them."
-    rate_per_s, how = counts.commits_per_s, "The load is the one that the later reports count."
-    for name in () if rate_per_s else ("commits_per_s", "new_log_bytes_per_s", "log_mb_per_s"):
-        if getattr(earlier, name) and getattr(now, name):
-            ratio = getattr(now, name) / getattr(earlier, name)
-            rate_per_s = ratio * work.commits_per_s
-            noun = "commits" if name == "commits_per_s" else "log"
-            how = f"The load is the earlier one times {ratio:.3g}, as the rate of {noun} shows."
-            break
-    if not rate_per_s:
-        return {}, "The reports do not show how the load changed, so it is taken to be the same."
-    keys = {
-        "workload.commits_per_s": rate_per_s,
-        "workload.forces_per_commit": later.scenario.workload.forces_per_commit,
-    }
-    if counts.new_log_bytes_per_s and work.log_kib_per_commit:
-        kib = counts.new_log_bytes_per_s / rate_per_s / 1024
-        keys["workload.log_kib_per_commit"] = max(kib, 0.05)
-    return keys, how
 
 
 def _comparisons(before: Scenario, prediction: Prediction, after: Scenario) -> Iterator[Comparison]:
@@ -228,7 +213,9 @@ def _comparisons(before: Scenario, prediction: Prediction, after: Scenario) -> I
 
 
 def _outcome(first: Comparison) -> str:
-    noun, _, unit = LABELS[first.metric].lower().removesuffix(")").partition(" (")
+    noun, unit = "transaction time", "ms"
+    if measurable := MEASURABLE.get(first.metric):
+        noun, unit = measurable.noun, "µs" if first.metric in TIMES else measurable.unit.strip()
 
     def said(value: float) -> str:
         return f"{figure(value, 3)} {unit}".strip()
@@ -247,9 +234,7 @@ def _outcome(first: Comparison) -> str:
     )
 
 
-def _doubts(
-    earlier: Reported, later: Reported, before: Sequence[Report], after: Sequence[Report]
-) -> Iterator[str]:
+def _doubts(earlier: Reported, later: Reported) -> Iterator[str]:
     measured = earlier.scenario.measured
     if not (measured.write_time_ms or measured.commit_wait_ms):
         yield "The earlier reports give no time, so the prediction starts from a laboratory's."
@@ -259,10 +244,24 @@ def _doubts(
             f"Only {percent:.3g}% of the later writes used zHyperLink, and the prediction assumed "
             "that most would. Message IGW289I gives the reasons."
         )
-    # Only a date that begins with its year can be put in order.
-    first, second = (
-        [s for r in reports for each in r.records if (s := each.get("start") or "")[:4].isdigit()]
+    is_new = later.scenario.log.protocol == "zhyperlink" != earlier.scenario.log.protocol
+    if is_new and percent is None:
+        yield (
+            "The later reports count no zHyperLink write, so they do not confirm that it was in "
+            "use. Add message IGW289I to them."
+        )
+
+
+def _order_of_dates(before: Sequence[Report], after: Sequence[Report]) -> Iterator[str]:
+    """Warn if the later reports are the older, by every reading of their dates that is possible."""
+    sides = [
+        {start.split()[0] for r in reports for each in r.records if (start := each.get("start"))}
         for reports in (before, after)
-    )
-    if first and second and max(second) < min(first):
+    ]
+    is_swapped = []
+    for form in _DATE_FORMS:
+        with suppress(ValueError):  # The form does not fit, or a side has no date.
+            first, second = ([datetime.strptime(day, form) for day in days] for days in sides)
+            is_swapped.append(max(second) < min(first))
+    if is_swapped and all(is_swapped):
         yield 'The reports "after" the change are older than those before it. Are they swapped?'

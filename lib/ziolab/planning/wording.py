@@ -43,6 +43,17 @@ def counted(count: float, one: str, many: str = "", digits: int = 6) -> str:
     return f"{figure(count, digits)} {one if count == 1 else many or one + 's'}"
 
 
+def slow_or_fast(slowness: float) -> str:
+    """Word a factor on a time.
+
+    >>> slow_or_fast(2.5), slow_or_fast(0.4)
+    ('2.5 times as slow', '2.5 times as fast')
+    """
+    if slowness >= 1:
+        return f"{figure(slowness, 3)} times as slow"
+    return f"{figure(1 / slowness, 3)} times as fast"
+
+
 def capitalised(sentence: str) -> str:
     """Make the first letter a capital, unless the sentence opens with a name such as zHPF."""
     return sentence if re.match("z[A-Z/]", sentence) else sentence[:1].upper() + sentence[1:]

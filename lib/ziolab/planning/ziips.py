@@ -38,9 +38,7 @@ def ziip_samples(
     ziips, percent = changed.cpu.ziips, changed.cpu.ziip_busy_percent
     if not ziips or percent is None:
         return {}
-    # A percentage that the user changed describes the pool as it is after the change.
-    is_todays = percent == today.cpu.ziip_busy_percent
-    ziips_today = (today.cpu.ziips if is_todays else None) or ziips
+    ziips_today = today.cpu.ziips or ziips
     busy_today = ziips_today * percent / 100
     extra, spin = (
         after[name] * logs_on_ziips(changed) - before[name] * logs_on_ziips(today)
@@ -67,7 +65,7 @@ def is_over_target(scenario: Scenario, metrics: Metrics) -> bool:
     return bool(busy and busy.value > target_percent(scenario))
 
 
-def ziip_advice(scenario: Scenario, metrics: Metrics) -> str:
+def ziip_advice(scenario: Scenario, metrics: Metrics, *, of_a_change: bool = True) -> str:
     """Say in one sentence whether the site has zIIPs enough. It is empty if they are not given."""
     busy, ziips = metrics.get("ziip_busy_percent"), scenario.cpu.ziips
     if not (busy and ziips):
@@ -81,6 +79,10 @@ def ziip_advice(scenario: Scenario, metrics: Metrics) -> str:
     count = fewest.value if fewest else math.ceil(ziips * busy.value / target)
     more = "a zIIP" if count - ziips == 1 else counted(count - ziips, "zIIP")
     perhaps = ", and perhaps more" * (busy.value >= 100 and not fewest)
+    if not of_a_change:
+        return (
+            f"The zIIPs are {busy.value:.0f}% busy. Add {more} to stay within {target:g}%{perhaps}."
+        )
     return (
         f"That would leave the zIIPs {busy.value:.0f}% busy, so add {more} first to stay within "
         f"{target:g}%{perhaps}."

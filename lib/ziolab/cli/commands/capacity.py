@@ -1,14 +1,13 @@
 """`ziolab capacity`: each log's peak in a day or a month of reports, and its headroom."""
 
 import json
-import sys
 from typing import Annotated
 
 import typer
 
 from ziolab.cli import scenario_options as shared
 from ziolab.cli.formats import Format, Output
-from ziolab.cli.layout import warn
+from ziolab.cli.layout import tell, warn
 from ziolab.cli.workers import Workers, cores, pool_of, progress
 
 _MANY_RECORDS = 2000  # With fewer, starting other processes takes longer than it saves.
@@ -24,7 +23,9 @@ def capacity(
         list[str],
         typer.Option("--report", metavar="FILE...", help="Log statistics, in one file or several."),
     ],
-    more_reports: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more_reports: Annotated[
+        list[str] | None, typer.Argument(metavar="REPORT", help="More reports, after --report.")
+    ] = None,
     growth: Annotated[
         str | None, typer.Option(metavar="PERCENT", help="How much the load grows in a year.")
     ] = None,
@@ -45,7 +46,7 @@ def capacity(
     shared.check_outputs([html] if html else [], [file, *paths])
     scenario, reports = shared.read_inputs(file, settings, paths)
     records = sum(len(each.records) for each in reports)
-    print(f"Read {records:,} records.", file=sys.stderr, flush=True)
+    tell(f"Records read: {records:,}")
 
     from ziolab import planning
     from ziolab.cli.capacity_text import capacity_text

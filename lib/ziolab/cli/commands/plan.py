@@ -1,6 +1,7 @@
 """`ziolab plan`: today beside each option."""
 
 import json
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -37,6 +38,10 @@ def plan(
     result = planning.plan(
         scenario, parse_settings(change or ()), reports=reports, select=select or ()
     )
+    if reports:  # Without reports, --set is the usual way to describe a site to a plan.
+        workload = [each for each in settings or () if each.lower().startswith("workload")]
+        hints = shared.hint_at_change(scenario, workload, change, reports)
+        result = replace(result, warnings=(*result.warnings, *hints))
     if html:
         from ziolab.figures.plan_page import plan_page
 

@@ -31,14 +31,8 @@ def predict(
 
     changes = parse_settings(change or ())
     prediction = planning.predict(scenario, changes, reports=reports, select=select or ())
-    sections = {key.partition(".")[0] for key in parse_settings(settings or ())}
-    is_measured = bool(reports or scenario.measured.model_fields_set)
-    if is_measured and sections - {"cpu", "name"} and "measured" not in sections and not changes:
-        hint = (
-            "The measurements are matched after --set, so they stay as they are. "
-            "To see what a change would do to them, use --change."
-        )
-        prediction = replace(prediction, warnings=(hint, *prediction.warnings))
+    hints = shared.hint_at_change(scenario, settings, change, reports)
+    prediction = replace(prediction, warnings=(*prediction.warnings, *hints))
     as_json = output is Format.JSON
     print(json.dumps(prediction.to_json()) if as_json else prediction_text(prediction))
     warn(prediction.warnings)
