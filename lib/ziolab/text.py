@@ -1,11 +1,16 @@
 """Read text files in the usual encodings, and write text that is safe in a spreadsheet."""
 
 import codecs
+import re
 import sys
 from pathlib import Path
 
 __all__ = ["BinaryFileError", "read_text", "source_name", "spreadsheet_safe"]
 
+#: This stands for a byte that is not UTF-8.
+UNDECODED = "\ufffd"
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MAIL_QUOTE = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -25,12 +30,34 @@ def read_text(path: str | Path, max_bytes: int) -> str:
     data = _read_bytes(path, max_bytes)
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
-    if "\0" in text or text.count("\ufffd") > len(text) / 10:
+    if "\0" in text or text.count(UNDECODED) > len(text) / 10:
         raise BinaryFileError(f"{name} is binary or EBCDIC, not text: save it as UTF-8 text")
     text = text.removesuffix("\x1a")  # Some 3270 file transfers end a file with Ctrl-Z.
     if not text or text.isspace():
         raise ValueError(f"{name} is empty: check that it was saved or piped in full")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\x85", "\n")  # EBCDIC's own line end, as iconv converts it.
+
+
+def harmless(text: str) -> str:
+    r"""Spell out any control character but the line feed, so that no terminal obeys it.
+
+    >>> print(harmless("a\x1b[2J.csv"))
+    a\x1b[2J.csv
+    """
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def unquoted(text: str) -> str:
+    """Remove the "> " that a mail program puts before each line."""
+    return _MAIL_QUOTE.sub("", text) if ">" in text else text
+
+
+def undecoded_message(text: str, position: int) -> str:
+    """Say that the byte at this place in `text` could not be decoded, and what to do."""
+    line = text.count("\n", 0, position) + 1
+    return f"line {line}: a byte is not UTF-8, so the file has another encoding: save it as UTF-8"
 
 
 class BinaryFileError(ValueError):

@@ -18,6 +18,11 @@ _DECLINED = (
     ("^[01+-]?WORKLOADACTIVITY", "RMF Workload Activity", _USE_RMF),
     ("RMF.{0,6}CACHEDETAIL", "RMF Monitor III Cache Detail", _USE_RMF),
     ("RMF.{0,6}DEVICERESOURCEDELAYS", "RMF Monitor III Device Resource Delays", _USE_RMF),
+    (
+        "RMF.{0,6}(DEVICE|PROCESSOR|STORAGE|ENQ|XCF|JOB|DATASET|GROUP)DELAYS",
+        "RMF Monitor III Device Delays, or another of its delay reports",
+        _USE_RMF,
+    ),
     ("PRODUCEDBYCMF", "BMC CMF Analyzer output", _USE_RMF),
     ("SMF42-?6|S42DS[A-Z]", "SMF 42 subtype 6 (data set statistics)", _USE_RMF),
     ("CSQJ370I", "MQ DISPLAY LOG (CSQJ370I)", f"it has no timings; {_USE_QJST}"),

@@ -33,7 +33,7 @@ def read(lines: list[Line], notes: Notes) -> list[Record]:
         else:
             notes.warn(block[0].number, "DSNJ370I is cut short, so the copies cannot be counted")
         if prefix := re.search(r"DSNJ370I \W?(\S+) DSNJ", block[0].text):
-            found["subsystem"] = prefix[1]
+            found["subsystem"] = prefix[1]  # It is only the command prefix, and so only a hint.
         if block[0].logged_at:
             found["logged_at"] = block[0].logged_at.isoformat(" ", "milliseconds")
         records.append({"kind": "db2_log_status", **dict.fromkeys(_FIELDS), **found})

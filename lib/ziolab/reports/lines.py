@@ -75,10 +75,18 @@ def plain_lines(text: str, heading: re.Pattern[str]) -> list[Line]:
         raw = [line[1:] if line.startswith(_CARRIAGE_CONTROLS) else line for line in raw]
     lines = [Line(number, _squeezed(line)) for number, line in enumerate(raw, 1)]
     lines = [line for line in _without_console_prefixes(lines) if line.text]
-    marks = {a or b for line in lines for a, b in _CLEAR_DECIMAL.findall(line.text)}
-    # The products print points, so commas are decimal marks only where no point is one.
-    mark = "." if "." in marks else "," if marks else None
-    return [Line(line.number, line.text, mark, line.logged_at) for line in lines]
+    marks = [[a or b for a, b in _CLEAR_DECIMAL.findall(line.text)] for line in lines]
+    # A title or a version number may have the other mark, so a line's own numbers speak first.
+    usual = _decimal_mark([mark for found in marks for mark in found])
+    return [
+        Line(line.number, line.text, _decimal_mark(own) or usual, line.logged_at)
+        for line, own in zip(lines, marks, strict=True)
+    ]
+
+
+def _decimal_mark(marks: list[str]) -> str | None:
+    """The products print points, so commas are decimal marks only if there are more of them."""
+    return max(".,", key=marks.count) if marks else None
 
 
 def blocks(lines: list[Line], heading: re.Pattern[str]) -> Iterator[list[Line]]:

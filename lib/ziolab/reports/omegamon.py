@@ -1,7 +1,8 @@
 """OMEGAMON's Db2 batch reports: LOG ACTIVITY from statistics, and class 3 from accounting.
 
 Blocks are printed side by side, so a label is sought anywhere on a line.
-This reader follows IBM's descriptions of the layouts. It has not met a real report.
+This reader follows IBM's descriptions of the layouts. It reads IBM's printed samples rightly,
+but none of them has a log wait above zero.
 """
 
 import re
@@ -15,9 +16,14 @@ STATISTICS_HEADING = re.compile(r"LOG ACTIVITY QUANTITY /(SECOND|MINUTE)")
 ACCOUNTING_HEADING = re.compile(r"CLASS 3 SUSP|APPL ?\(CL\.1\)")
 
 _SUBSYSTEM = re.compile(r"SUBSYSTEM ?: ?(\S+)")
-_MEMBER = re.compile(r"(?<![\w-])MEMBER ?: ?(?!N/[ACP]\b)([\w#@$]+)(?![\w#@$]| ?:)")
+_MEMBER = re.compile(r"(?<![\w-])(?<!SHARING )MEMBER ?: ?(?!N/[ACP]\b)([\w#@$]+)(?![\w#@$]| ?:)")
 _TOTAL = re.compile(r"\*\*\* (GRAND |GROUP |SUB-?)?TOTAL \*\*\*")
+_IDENTIFIERS = re.compile(r"(PRIMAUTH|PLANNAME|CONNTYPE|CONNECT|CORRNAME|ORIGAUTH) ?:")
 _START = re.compile(r"INTERVAL START ?: ?([\d/.-]+ \d\d?:\d\d(?::\d\d)?)")
+_CUT_COLUMNS = (
+    "the report's right-hand columns are cut off, so figures are lost or shortened: save it again "
+    "at its full width of 133 characters"
+)
 _LOG_COUNTS = {
     "writes_all_copies": r"LOG WRITE I/O REQ ?\((?:LOG|COPY) ?1&2\)",
     "pages_all_copies": r"LOG CI WRITTEN ?\((?:LOG|COPY) ?1&2\)",
@@ -68,8 +74,15 @@ def _read_names(line: Line, above: dict[str, Any]) -> None:
         above["subsystem"] = subsystem[1]
     if member := _MEMBER.search(line.text):
         above |= {"member": member[1], "is_inherited": False}
+    if "LOCATION:" in line.text:  # A total that runs on to a new page repeats its label there.
+        above["is_total"] = False
+    names_a_block = bool(_IDENTIFIERS.match(line.text))
     if _TOTAL.search(line.text):
-        above["is_total"] = True
+        above |= {"is_total": True, "is_naming_total": True}
+    elif not names_a_block:
+        above["is_naming_total"] = False
+    elif not above.get("is_naming_total"):
+        above["is_total"] = False
 
 
 def _still_in_force(above: dict[str, Any]) -> dict[str, Any]:
@@ -106,6 +119,16 @@ def _log_record(heading: Line, block: dict[str, Any], notes: Notes) -> Record | 
     if interval_s and count and per_s and abs(count / interval_s - per_s) > 0.01 + 0.02 * per_s:
         notes.warn(heading.number, "the rates do not match INTERVAL ELAPSED, which is used")
     counts = {name: block.get(name) for name in _LOG_COUNTS}
+    commits, implied_commits = block.get("commits"), ratio(count, per_commit)
+    # A count that has lost a digit is at most a tenth of the true one.
+    if (
+        commits
+        and implied_commits
+        and per_commit
+        and per_commit >= 0.1 > 0.9 * commits / implied_commits
+    ):
+        notes.warn(heading.number, _CUT_COLUMNS)
+        block["commits"] = implied_commits
     pages_per_write = ratio(counts["pages_all_copies"], counts["writes_all_copies"])
     if counts["pages_all_copies"] is None or counts["writes_all_copies"] is None:
         notes.warn(heading.number, "LOG WRITE I/O REQ or LOG CI WRITTEN is missing")
@@ -117,7 +140,7 @@ def _log_record(heading: Line, block: dict[str, Any], notes: Notes) -> Record | 
         "kind": "db2_log",
         "subsystem": block.get("subsystem"),
         "interval_s": interval_s or implied_s,
-        "commits": block.get("commits", ratio(count, per_commit)),
+        "commits": block.get("commits", implied_commits),
         **counts,
         "pages_per_write": pages_per_write,
         "log_mb_per_s": block.get("log_mb_per_s"),
@@ -179,6 +202,8 @@ def _accounting_record(heading: Line, block: dict[str, Any], notes: Notes) -> Re
     record |= {name: block.get(name) for name in _ACCOUNTING_FIELDS}
     if block.get("is_trace"):
         record["occurrences"] = 1
+    if block["log_write_wait_s"] is not None and block["log_write_events"] is None:
+        notes.warn(heading.number, _CUT_COLUMNS)
     wait_s = total(block["log_write_wait_s"], block.get("update_commit_wait_s", 0))
     elapsed_s = block.get("class1_elapsed_s")
     if wait_s and elapsed_s is not None and wait_s > elapsed_s:

@@ -1,38 +1,104 @@
-"""MQ's log statistics (QJST): one record for each queue manager and interval."""
+"""MQ's log statistics (QJST): one record for each queue manager and interval.
 
+The arithmetic is done on whole columns, in which NaN stands for a missing figure.
+"""
+
+import math
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, groupby, islice, repeat
+from typing import Any
 
-from ziolab.reports.numbers import LARGEST, parse_number, ratio, total
-from ziolab.reports.qjst_rows import COUNTERS, Row
+import numpy as np
+from numpy.typing import NDArray
+
+from ziolab.reports.numbers import LARGEST, parse_number
+from ziolab.reports.qjst_labels import plain_label, seconds_past_the_minute, start_of
+from ziolab.reports.qjst_layout import COUNTERS, DATE, Block, Row
 from ziolab.reports.report import PAGE_MB, Notes, Record
 
-Counters = dict[str, float | None]
+Column = NDArray[np.float64]
+Columns = dict[str, Column]
 
 _ABSENT = -1  # A field that this release of MQ does not have.
-_CLOCK = re.compile(r"\d+:\d\d(:\d\d)?( [AP]M)?", re.IGNORECASE)
-_AS_MISSING = {_ABSENT: None}
 _PLAUSIBLE_WRITE_US = (5, 100_000)
+_ROWS_IN_A_BLOCK = 2000
+_TOTAL = re.compile(r"\b(SUB-?)?(TOTALS?|SUM|AVERAGE|MEAN)\b")
+_MEASURES = ("_per_write", "_time_us", "_per_s", "_percent")  # The other figures are counts.
 
 
-def read(rows: Iterable[Row], notes: Notes) -> list[Record]:
-    records = []
-    seen: dict[tuple[str | None, ...], tuple[int, Record]] = {}
-    for row in rows:
-        counters = _counters(row)
-        record = _record(row, counters)
-        for doubt in _doubts(record, counters):
-            notes.warn(row.line_number, doubt)
-        identity = record["system"], record["queue_manager"], row.labels[2], row.labels[3]
-        first_line, first = seen.setdefault(identity, (row.line_number, record))
-        if record["start"] and first is not record:
-            notes.warn(row.line_number, _repeat(row.line_number, record, first_line, first))
-        records.append(record)
+def read(rows: Iterable[Row | Block], notes: Notes) -> list[Record]:
+    records: list[Record] = []
+    line_numbers: list[int] = []
+    starts: list[str] = []  # Each row's log and its exact start.
+    for whole in _blocks(rows):
+        block = _without_totals(whole, notes, follows_intervals=bool(records))
+        systems, names = (list(map(plain_label, cells)) for cells in block.labels[:2])
+        dates, times, ends = block.labels[2:]
+        figures = _figures(block.counters, _elapsed_s(block.counters, times, ends))
+        for doubt, applies in _doubts(figures, block.counters):
+            for number in compress(block.line_numbers, applies) if applies.any() else ():
+                notes.warn(number, doubt)
+        columns = {"kind": ["mq_log"] * len(names), "system": systems, "queue_manager": names}
+        columns |= {"start": list(map(start_of, dates, times))}
+        columns |= {name: _as_list(name, column) for name, column in figures.items()}
+        values = zip(*columns.values(), strict=True)
+        found: list[Record] = list(map(dict, map(zip, repeat(list(columns)), values)))
+        records += found
+        line_numbers += block.line_numbers
+        starts += map("\n".join, zip(map(str, systems), map(str, names), dates, times, strict=True))
+    if len(set(starts)) < len(starts):
+        _check_repeats(starts, line_numbers, records, notes)
     return records
 
 
-def _repeat(line_number: int, record: Record, first_line: int, first: Record) -> str:
+def _check_repeats(
+    starts: Sequence[str], line_numbers: Sequence[int], records: Sequence[Record], notes: Notes
+) -> None:
+    seen: dict[str, tuple[int, Record]] = {}
+    for start, number, record in zip(starts, line_numbers, records, strict=True):
+        first_line, first = seen.setdefault(start, (number, record))
+        if first is not record and record["start"]:
+            notes.warn(number, _of_a_repeat(number, record, first_line, first))
+
+
+def _blocks(rows: Iterable[Row | Block]) -> Iterator[Block]:
+    for kind, run in groupby(rows, type):
+        if kind is Block:
+            yield from (each for each in run if isinstance(each, Block))
+            continue
+        # Each row is converted as it comes, so that an error names the first faulty line.
+        parsed = ((r.line_number, r.labels, _counters(r)) for r in run if isinstance(r, Row))
+        while batch := list(islice(parsed, _ROWS_IN_A_BLOCK)):
+            numbers, labels, counters = zip(*batch, strict=True)
+            table = np.array(counters, dtype=float)
+            table[table == _ABSENT] = np.nan
+            columns = dict(zip(COUNTERS, table.T, strict=True))
+            yield Block(numbers, list(zip(*labels, strict=True)), columns)
+
+
+def _without_totals(block: Block, notes: Notes, *, follows_intervals: bool) -> Block:
+    """Leave out a spreadsheet's rows of sums, which have no date and no queue manager's name."""
+    names, dates = block.labels[1:3]
+    if all(map(DATE.search, set(dates))):
+        return block
+    is_interval = [
+        bool(DATE.search(date) or ((name := plain_label(cell)) and not _TOTAL.search(name)))
+        for cell, date in zip(names, dates, strict=True)
+    ]
+    if not any(is_interval) and (len(is_interval) > 3 or not follows_intervals):
+        return block  # The file has no such labels at all.
+    for number, is_kept in zip(block.line_numbers, is_interval, strict=True):
+        if not is_kept:
+            notes.skip(number, "a row of totals")
+    return Block(
+        list(compress(block.line_numbers, is_interval)),
+        [list(compress(cells, is_interval)) for cells in block.labels],
+        {key: column[is_interval] for key, column in block.counters.items()},
+    )
+
+
+def _of_a_repeat(line_number: int, record: Record, first_line: int, first: Record) -> str:
     """Word the warning for a row with the same start as an earlier one, or refuse a conflict."""
     if record == first:
         return "repeats an earlier interval; both rows are counted"
@@ -45,14 +111,14 @@ def _repeat(line_number: int, record: Record, first_line: int, first: Record) ->
     )
 
 
-def _counters(row: Row) -> Counters:
+def _counters(row: Row) -> Sequence[float | None]:
     try:
         values = list(map(int, row.counters))
         if min(values) >= _ABSENT and max(values) < LARGEST:
-            return dict(zip(COUNTERS, map(_AS_MISSING.get, values, values), strict=True))
+            return values
     except ValueError:
         pass  # Only a row that has been edited or through a spreadsheet takes the slow way.
-    return {key: _counter(row, index) for index, key in enumerate(COUNTERS)}
+    return [_counter(row, index) for index in range(len(COUNTERS))]
 
 
 def _counter(row: Row, index: int) -> float | None:
@@ -68,103 +134,119 @@ def _counter(row: Row, index: int) -> float | None:
     return value
 
 
-@lru_cache(maxsize=4096)
-def _label(cell: str) -> str | None:
-    text = re.sub(r'^="(.*)"$', r"\1", cell.strip())
-    text = "".join(filter(str.isprintable, text)).strip()
-    return None if text == "-1" or not text.strip(".") else text.upper()
+def _as_list(name: str, column: Column) -> list[Any]:
+    """Give counts as whole numbers, and what is missing as None."""
+    is_missing = np.isnan(column)
+    if is_missing.all():
+        return [None] * len(column)
+    values: NDArray[Any] = np.where(is_missing, 0, column)
+    if not name.endswith(_MEASURES):
+        if values.max() < 2**63 and not (values % 1).any():
+            values = values.astype(np.int64)
+        else:
+            values = np.array([int(v) if v.is_integer() else v for v in values.tolist()], object)
+    if is_missing.any():
+        values = values.astype(object)
+        values[is_missing] = None
+    listed: list[Any] = values.tolist()
+    return listed
 
 
-@lru_cache(maxsize=4096)
-def _day(date: str) -> str | None:
-    day = _label(date)
-    if day and day[:4].isdigit():  # Any other order is ambiguous, so it stays as printed.
-        return day.replace("/", "-")
-    return day
+def _ratio(top: Column, bottom: Column, scale: float = 1) -> Column:
+    return scale * top / np.where(bottom == 0, math.nan, bottom)
 
 
-def _start(date: str, time: str) -> str | None:
-    day = _day(date)
-    clock = _CLOCK.search(time)
-    return f"{day} {clock[0].upper()}" if day and clock else day
+def _microseconds(counters: Columns, name: str) -> Column:
+    return counters[name + "s"] * 1_000_000 + counters[name + "us"]
 
 
-def _microseconds(counters: Counters, name: str) -> float | None:
-    seconds, rest = counters[name + "s"], counters[name + "us"]
-    return None if seconds is None or rest is None else seconds * 1_000_000 + rest
+def _elapsed_s(counters: Columns, starts: Sequence[str], ends: Sequence[str]) -> Column:
+    """mq-smf-csv cuts an interval to whole seconds, so a minute may be printed as 59.
+
+    The times of the interval's start and of the record give the rest, to a tenth of a second. Only
+    their seconds are compared, because the two clocks may be in different time zones.
+    """
+    printed_s = counters["intervalduration"]
+    start_s, end_s = seconds_past_the_minute(starts), seconds_past_the_minute(ends)
+    lost_s = ((end_s - start_s - printed_s) % 60).round(1)
+    return np.asarray(printed_s + np.where((lost_s <= 1) & (printed_s >= 1), lost_s, 0))
 
 
-def _idles_too_long(counters: Counters) -> bool:
-    idle_us, interval_s = counters["writeridletime"], counters["intervalduration"]
-    return bool(idle_us and interval_s and idle_us / 1e6 > 1.05 * interval_s + 1)
+def _idles_too_long(counters: Columns) -> NDArray[np.bool_]:
+    interval_s = counters["intervalduration"]
+    return (interval_s > 0) & (counters["writeridletime"] / 1e6 > 1.05 * interval_s + 1)
 
 
-def _record(row: Row, c: Counters) -> Record:
-    system, queue_manager, date, time = row.labels
-    interval_s = c["intervalduration"]
-    writes, pages = total(c["iocount11"], c["iocount12"]), total(c["ioci11"], c["ioci12"])
-    copy2_writes = total(c["iocount21"], c["iocount22"])
+def _figures(c: Columns, elapsed_s: Column) -> Columns:
+    writes, pages = c["iocount11"] + c["iocount12"], c["ioci11"] + c["ioci12"]
+    copy2_writes = c["iocount21"] + c["iocount22"]
     single_us, multi_us = _microseconds(c, "iototaltime11"), _microseconds(c, "iototaltime12")
-    copy2_us = total(_microseconds(c, "iototaltime21"), _microseconds(c, "iototaltime22"))
-    longest_us = _microseconds(c, "iomaxduration11"), _microseconds(c, "iomaxduration12")
-    idle_percent = None if _idles_too_long(c) else ratio(c["writeridletime"], interval_s, 1e-4)
-    sync_writes = total(c["zhlsingleciwritessuccess"], c["zhlmulticiwritessuccess"])
-    sync_requests = total(c["zhlsingleciwriterequests"], c["zhlmulticiwriterequests"])
+    copy2_us = _microseconds(c, "iototaltime21") + _microseconds(c, "iototaltime22")
+    longest_us = np.fmax(_microseconds(c, "iomaxduration11"), _microseconds(c, "iomaxduration12"))
+    idle_us = np.where(_idles_too_long(c), math.nan, c["writeridletime"])
+    sync_writes = c["zhlsingleciwritessuccess"] + c["zhlmulticiwritessuccess"]
+    sync_requests = c["zhlsingleciwriterequests"] + c["zhlmulticiwriterequests"]
+    own_size = _ratio(pages, writes)
     return {
-        "kind": "mq_log",
-        "system": _label(system),
-        "queue_manager": _label(queue_manager),
-        "start": _start(date, time),
-        "interval_s": interval_s,
-        "copies": (2 if copy2_writes else 1) if writes and copy2_writes is not None else None,
+        "interval_s": c["intervalduration"],
+        "copies": np.where(writes > 0, 1 + np.sign(copy2_writes), math.nan),
         "writes_all_copies": c["logwrites"],
         "pages_all_copies": c["logci"],
         "writes_per_copy": writes,
         "pages_per_copy": pages,
         "new_pages": c["activelogci"],
-        "pages_per_write": ratio(pages, writes) or ratio(c["logci"], c["logwrites"]),
-        "write_time_us": ratio(total(single_us, multi_us), writes),
+        "pages_per_write": np.where(own_size > 0, own_size, _ratio(c["logci"], c["logwrites"])),
+        "write_time_us": _ratio(single_us + multi_us, writes),
         "single_page_writes": c["iocount11"],
-        "single_page_write_time_us": ratio(single_us, c["iocount11"]),
-        "multi_page_write_time_us": ratio(multi_us, c["iocount12"]),
-        "longest_write_us": max(filter(None, longest_us), default=None),
-        "copy2_write_time_us": ratio(copy2_us, copy2_writes),
-        "writes_per_s": ratio(writes, interval_s),
-        "log_mb_per_s": ratio(pages, interval_s, PAGE_MB),
-        # The interval is cut to whole seconds, so an idle logger can seem over 100% idle.
-        "logger_busy_percent": None if idle_percent is None else max(0.0, 100 - idle_percent),
+        "single_page_write_time_us": _ratio(single_us, c["iocount11"]),
+        "multi_page_write_time_us": _ratio(multi_us, c["iocount12"]),
+        "longest_write_us": np.where(longest_us > 0, longest_us, math.nan),
+        "copy2_write_time_us": _ratio(copy2_us, copy2_writes),
+        "writes_per_s": _ratio(writes, elapsed_s),
+        "log_mb_per_s": _ratio(pages, elapsed_s, PAGE_MB),
+        # If the interval's fraction of a second is lost, an idle logger can seem over 100% idle.
+        "logger_busy_percent": np.maximum(0.0, 100 - _ratio(idle_us, elapsed_s, 1e-4)),
         "buffer_waits": c["unavailablebuffercount"],
         "new_logs": c["copy1newlogs"],
         "new_logs_with_zhyperwrite": c["newlogszhwenabled"],
         "zhyperlink_requests": sync_requests,
-        "zhyperlink_sync_percent": ratio(sync_writes, sync_requests, 100),
+        "zhyperlink_sync_percent": _ratio(sync_writes, sync_requests, 100),
         "log_waits": c["logrequestsuspends"],
         "new_logs_zhyperwrite_capable": c["newlogszhwcapable"],
+        "elapsed_s": elapsed_s,
     }
 
 
-def _doubts(record: Record, c: Counters) -> Iterable[str]:
-    if record["buffer_waits"]:
-        yield "tasks waited for a log buffer, which the model does not cover; check OUTBUFF"
-    if _idles_too_long(c):
-        yield "Writer_Idle_Time is longer than the interval, so logger busy is left out"
-    writes, write_us = record["writes_all_copies"], record["write_time_us"]
-    if writes is None:
-        yield "Log_Writes is missing"
-        return
+def _doubts(figures: Columns, c: Columns) -> Iterable[tuple[str, NDArray[np.bool_]]]:
+    """List each warning, with the rows that it applies to. A comparison with NaN is false."""
+    writes, write_us = figures["writes_all_copies"], figures["write_time_us"]
+    interval_s, is_written = figures["interval_s"], writes > 0
     # Totals are counted before a write and the copies after it, so they may differ a little.
-    by_copy = total(record["writes_per_copy"], c["iocount21"], c["iocount22"])
-    if by_copy is not None and abs(by_copy - writes) > 4 + 0.01 * writes:
-        yield "Log_Writes is not the sum of the copies' IO_Count; check for shifted columns"
-    if not writes:
-        return
-    if not (interval_s := record["interval_s"]):
-        yield "has writes but an interval that is missing or under a second, so it gives no rates"
-    if write_us is None:
-        yield "has writes but no IO_Count or IO_Total_Time for copy 1, so it gives no write time"
-    elif not _PLAUSIBLE_WRITE_US[0] <= write_us <= _PLAUSIBLE_WRITE_US[1]:
-        yield "a mean write time under 5 µs or over 100 ms is implausible"
-    elif interval_s and write_us * record["writes_per_copy"] > 1e6 * (interval_s + 1):
-        yield "the writes to copy 1 took longer than the interval, which is implausible"
-    if (record["pages_per_write"] or 1) < 0.99:
-        yield "fewer pages than writes is implausible"
+    by_copy = figures["writes_per_copy"] + c["iocount21"] + c["iocount22"]
+    is_implausible = (write_us < _PLAUSIBLE_WRITE_US[0]) | (write_us > _PLAUSIBLE_WRITE_US[1])
+    takes_too_long = write_us * figures["writes_per_copy"] > 1e6 * (interval_s + 1)
+    return {
+        "tasks waited for a log buffer, which the model does not cover; check OUTBUFF": (
+            figures["buffer_waits"] > 0
+        ),
+        "Writer_Idle_Time is longer than the interval, so logger busy is left out": (
+            _idles_too_long(c)
+        ),
+        "Log_Writes is missing": np.isnan(writes),
+        "Log_Writes is not the sum of the copies' IO_Count; check for shifted columns": (
+            np.abs(by_copy - writes) > 4 + 0.01 * writes
+        ),
+        "has writes but an interval that is missing or under a second, so it gives no rates": (
+            is_written & ~(interval_s > 0)
+        ),
+        "has writes but no IO_Count or IO_Total_Time for copy 1, so it gives no write time": (
+            is_written & np.isnan(write_us)
+        ),
+        "a mean write time under 5 µs or over 100 ms is implausible": is_written & is_implausible,
+        "the writes to copy 1 took longer than the interval, which is implausible": (
+            is_written & ~is_implausible & (interval_s > 0) & takes_too_long
+        ),
+        "fewer pages than writes is implausible": (
+            is_written & (figures["pages_per_write"] > 0) & (figures["pages_per_write"] < 0.99)
+        ),
+    }.items()

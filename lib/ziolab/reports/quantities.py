@@ -38,15 +38,15 @@ def mq_log(records: Records) -> Iterator[Figure]:
     yield "write_time_us", write_us, "Copy 1's total I/O time over its writes"
     pages = _pooled(records, "pages_all_copies", "writes_all_copies")
     yield "pages_per_write", pages, "Log_CI over Log_Writes; both cover all copies"
-    rate = _pooled(records, "writes_per_copy", "interval_s")
+    rate = _pooled(records, "writes_per_copy", "elapsed_s")
     yield "writes_per_s", rate, "Copy 1's writes over the whole time, idle intervals included"
     written = mean_mb_per_s(records)
     yield "log_mb_per_s", written, "Pages written to copy 1, rewrites included, at 256 to the MB"
-    new = _pooled(records, "new_pages", "interval_s", PAGE_BYTES)
+    new = _pooled(records, "new_pages", "elapsed_s", PAGE_BYTES)
     yield "new_log_bytes_per_s", new, "Active_Log_CI, which counts each new page once"
-    busy = _mean(records, "logger_busy_percent", lambda record: record["interval_s"])
+    busy = _mean(records, "logger_busy_percent", lambda record: record["elapsed_s"])
     yield "logger_busy_percent", busy, "The share of the time that is not Writer_Idle_Time"
-    waits = _pooled(records, "log_waits", "interval_s") or None  # Some converters print only 0.
+    waits = _pooled(records, "log_waits", "elapsed_s") or None  # Some converters print only 0.
     yield "waits_per_s", waits, "Log_Request_Suspends, the times that a task waited for the log"
     with_zhyperwrite = set(map(_opened_with_zhyperwrite, records)) - {None}
     if len(with_zhyperwrite) > 1:
@@ -83,7 +83,7 @@ def _opened_with_zhyperwrite(record: Record) -> bool | None:
 
 def mean_mb_per_s(records: Records) -> float | None:
     """The mean log rate of one copy, over intervals of MQ's statistics."""
-    return _pooled(records, "pages_per_copy", "interval_s", PAGE_MB)
+    return _pooled(records, "pages_per_copy", "elapsed_s", PAGE_MB)
 
 
 def busiest(records: Records) -> Record:
@@ -167,11 +167,20 @@ def db2_accounting(records: Records) -> Iterator[Figure]:
         wait_us = each_s and 1e6 * each_s
         yield "commit_wait_us", wait_us or None, "One LOG WRITE I/O wait, as #COMMITS is missing"
     if not wait_us:
-        yield WARNING, None, "the accounting shows no wait for the log, so it gives no commit wait"
+        is_cut = any(r["log_write_wait_s"] and r["log_write_events"] is None for r in records)
+        cause = "has lost its counts of events" if is_cut else "shows no wait for the log"
+        yield WARNING, None, f"the accounting {cause}, so it gives no commit wait"
     waits = _mean(records, "waits_per_commit", lambda record: record["commits"])
     yield "waits_per_commit", waits or None, "The events of those two waits, for each commit"
     elapsed_ms = _mean(records, "transaction_ms", lambda record: record["commits"])
     yield "transaction_ms", elapsed_ms, "Class 1 elapsed time for each commit"
+    if elapsed_ms:
+        yield (
+            WARNING,
+            None,
+            "the transaction time is class 1 elapsed time, which can include a reused thread's "
+            "idle time: if your threads are reused, a transaction is shorter, and gains more",
+        )
 
 
 def zhyperlink_writes(records: Records) -> Iterator[Figure]:

@@ -1,12 +1,23 @@
 """Recognise a report's format, and pass it to the right reader."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from ziolab.reports import declined, dsnj370i, igw289i, mqsmf, omegamon, qjst, qjst_rows, rmf, sas
+from ziolab.reports import declined, dsnj370i, igw289i, mqsmf, omegamon, qjst, rmf, sas
 from ziolab.reports.lines import plain_lines
+from ziolab.reports.qjst_csv import csv_rows
+from ziolab.reports.qjst_json import json_rows, json_start
 from ziolab.reports.report import Notes, Record, Report
-from ziolab.text import BinaryFileError, read_text, source_name
+from ziolab.text import (
+    UNDECODED,
+    BinaryFileError,
+    read_text,
+    source_name,
+    undecoded_message,
+    unquoted,
+)
 
 MAX_BYTES = 400_000_000
 MAX_TEXT_LINES = 500_000  # For every format but MQ's log statistics, which are read as a stream.
@@ -20,6 +31,8 @@ _TEXT_READERS = (
     ("omegamon-statistics", omegamon.STATISTICS_HEADING, omegamon.read_statistics),
     ("omegamon-accounting", omegamon.ACCOUNTING_HEADING, omegamon.read_accounting),
 )
+_INSIDE_A_NUMBER = re.compile(rf"\d{UNDECODED}\d")
+_FIGURES = re.compile(r"\d[.,]\d+K? +\d")
 _ANY_HEADING = re.compile("|".join(heading.pattern for _, heading, _ in _TEXT_READERS))
 
 
@@ -49,10 +62,44 @@ def parse_report(text: str) -> Report:
     >>> parse_report("Log write rate 120MB/s per copy\n").records[0]["log_mb_per_s"]
     120
     """
+    text = unquoted(text)
+    return _despite_stray_bytes(text) if UNDECODED in text else _parse(text)
+
+
+def _despite_stray_bytes(text: str) -> Report:
+    """Read a text in which some bytes could not be decoded, and say so if they may matter.
+
+    Such a byte is usually a hard space. If the figures are the same whether it is a space or a
+    letter, it lies somewhere harmless, such as in a title.
+    """
+
+    def fault(position: int) -> str:
+        return undecoded_message(text, position)
+
+    if inside := _INSIDE_A_NUMBER.search(text):
+        raise ValueError(fault(inside.start()))
+    try:
+        as_spaces = _parse(text.replace(UNDECODED, " "))
+    except ValueError as error:
+        raise ValueError(f"{error}. Also, {fault(text.index(UNDECODED))}") from None
+    with suppress(ValueError):
+        if (as_letters := _parse(text)) == as_spaces and not _in_a_label(text):
+            return as_letters
+    warning = f"{fault(text.index(UNDECODED))}; each such byte was read as a space"
+    return replace(as_spaces, warnings=(warning, *as_spaces.warnings))
+
+
+def _in_a_label(text: str) -> bool:
+    """Whether a stray byte stands on a line of figures, where it may have spoilt a label."""
+    return any(_FIGURES.search(line) for line in text.split("\n") if UNDECODED in line)
+
+
+def _parse(text: str) -> Report:
     notes = Notes()
-    if found := qjst_rows.find_rows(text, notes):
-        formats = [found[0]]
-        records = qjst.read(found[1], notes)
+    if (start := json_start(text)) is not None:
+        formats, records = ["mq-qjst-json"], qjst.read(json_rows(text, start, notes), notes)
+    elif rows := csv_rows(text, notes):
+        formats, records = ["mq-qjst-csv"], qjst.read(rows, notes)
     else:
         formats, records = _read_text_reports(text, notes)
     if not records:

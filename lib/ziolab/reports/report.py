@@ -43,5 +43,5 @@ class Notes:
     def warnings(self) -> tuple[str, ...]:
         return tuple(
             f"line {first}{f' and {len(others):,} more' if others else ''}: {message}"
-            for message, (first, *others) in self._lines.items()
+            for message, (first, *others) in sorted(self._lines.items(), key=lambda m: m[1][0])
         )

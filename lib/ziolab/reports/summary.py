@@ -1,8 +1,10 @@
 """Combine reports into the figures of one log, to which the planner can match its model."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ziolab.reports import quantities
@@ -47,6 +49,7 @@ class _Kind(NamedTuple):
     aliases: tuple[str, ...] = ()  # Other fields that `select` may name.
 
 
+_DISPLAY = "db2_log_status"
 _QUEUE_MANAGER = ("system", "queue_manager")
 _VOLUME = ("volume", "storage_group")
 # Where two kinds give the same figure, the earlier is the more direct measurement.
@@ -86,7 +89,8 @@ def summarise(
         raise ValueError(f"a log has 1 or 2 copies, not {copies}")
     wanted = _wanted(select)
     everything = [record for report in reports for record in report.records]
-    groups = {name: _grouped(everything, name) for name in _KINDS}
+    kinds = set(map(itemgetter("kind"), everything))
+    groups = {name: _grouped(everything, name) if name in kinds else {} for name in _KINDS}
     choices = tuple(dict.fromkeys(name for group in groups.values() for name in group if name))
     named = {kind: _named(group, _KINDS[kind], wanted) for kind, group in groups.items()}
     if unknown := wanted - {name for _, matched in named.values() for name in matched}:
@@ -97,9 +101,14 @@ def summarise(
     warnings: list[str] = []
     setup_changes: list[str] = []
     used: dict[str, str] = {}  # By noun, so that statistics and accounting describe one log.
-    for kind, group in groups.items():
-        noun = _KINDS[kind].noun
-        subject, records = _choose(noun, group, named[kind][0], used, warnings)
+    chosen = {
+        kind: _choose(_KINDS[kind].noun, group, named[kind][0], used, warnings)
+        for kind, group in groups.items()
+        if kind != _DISPLAY
+    }
+    chosen[_DISPLAY] = _choose_display(groups, named[_DISPLAY][0], used, warnings)
+    for kind in _KINDS:
+        subject, records = chosen[kind]
         if not records:
             continue
         source = f"{subject + ', ' if subject else ''}{len(records):,} record"
@@ -124,7 +133,7 @@ def summarise(
 def log_name(record: Record) -> str:
     """The name of the log that a record describes, which `select` accepts. It may be empty."""
     identity = _KINDS[record["kind"]].identity
-    return record.get("member") or "/".join(record[part] for part in identity if record[part])
+    return record.get("member") or "/".join(filter(None, map(record.__getitem__, identity)))
 
 
 def selected_groups(
@@ -155,12 +164,19 @@ def _differ(name: str, first: Any, second: Any) -> bool:
 
 def _grouped(records: list[Record], kind: str) -> dict[str, list[Record]]:
     """The records of one kind, by the name of their log, busiest first."""
-    load = _KINDS[kind].load
-    groups: dict[str, list[Record]] = {}
-    for record in records:
-        if record["kind"] == kind:
-            groups.setdefault(log_name(record), []).append(record)
-    return dict(sorted(groups.items(), key=lambda item: -sum(r[load] or 0 for r in item[1])))
+    _, identity, load, aliases = _KINDS[kind]
+    rows = [record for record in records if record["kind"] == kind]
+    # A month has many records and few logs, so each name is put together only once.
+    by_fields: dict[Any, list[Record]] = defaultdict(list)
+    for fields, record in zip(map(itemgetter(*identity), rows), rows, strict=True):
+        by_fields[fields, record.get("member") if aliases else None].append(record)
+    groups: dict[str, list[Record]] = defaultdict(list)
+    for group in by_fields.values():
+        groups[log_name(group[0])] += group
+    loads = {
+        name: sum(filter(None, map(itemgetter(load), group))) for name, group in groups.items()
+    }
+    return {name: groups[name] for name in sorted(loads, key=lambda name: -loads[name])}
 
 
 def _named(
@@ -208,6 +224,22 @@ def _choose(
         warnings.append(f"using {name}, the busiest {noun}; you can select {others}")
     used[noun] = name or used.get(noun, "")
     return name, candidates[name]
+
+
+def _choose_display(
+    groups: dict[str, dict[str, list[Record]]],
+    named: dict[str, list[Record]],
+    used: dict[str, str],
+    warnings: list[str],
+) -> tuple[str, list[Record]]:
+    """Db2's display shows only a command prefix, which need not be the subsystem's name."""
+    displays, subsystem = named or groups[_DISPLAY], used.get("subsystem")
+    subsystems = {*groups["db2_log"], *groups["db2_accounting"]}
+    prefix = next(iter(displays), "")
+    if len(displays) == len(subsystems) == 1 and subsystem and prefix not in ("", subsystem):
+        warnings.append(f"the display's command prefix, {prefix}, is taken to be {subsystem}'s")
+        return prefix, displays[prefix]
+    return _choose("subsystem", groups[_DISPLAY], named, used, warnings)
 
 
 def _listed(names: Iterable[str], most: int = 8) -> str:

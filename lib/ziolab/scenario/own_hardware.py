@@ -18,6 +18,7 @@ from ziolab.scenario.spelling import (
     shown,
     unknown_key,
 )
+from ziolab.text import UNDECODED, undecoded_message
 
 _TOP_KEYS = ("like", "title", "features")
 _MAY_BE_ZERO = ("striped_us", "further_stripe_us", "variation", "queueing")
@@ -76,6 +77,8 @@ def parse_own_hardware(text: str) -> OwnHardware:
                 "link.page_us is more than link.write_us, which holds one page: check both"
             )
     title = stored.get("title", "")
+    if isinstance(title, str) and UNDECODED in title:
+        raise ValueError(undecoded_message(text, text.index(UNDECODED)))
     if not (isinstance(title, str) and _TITLE.fullmatch(title)):
         raise ValueError(
             f"title must be one line in quotes, of at most {_LONGEST_TITLE} characters"

@@ -9,12 +9,14 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     ValidationError,
     field_validator,
     model_validator,
 )
 
 from ziolab.paths.requests import MAX_STRIPES
+from ziolab.scenario.ambiguity import doubts_of
 from ziolab.scenario.equipment import is_file_name, load_equipment
 from ziolab.scenario.spelling import plain_number, plain_word, shown, unknown_key
 from ziolab.solvers.log_writer import MAX_THREADS
@@ -148,6 +150,18 @@ class Scenario(_Section):
     workload: Workload = Workload()
     measured: Measured = Measured()
     cpu: Cpu = Cpu()
+    _doubts: dict[str, str] = PrivateAttr(default_factory=dict)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What may have been misread in the text that this scenario came from."""
+        return tuple(self._doubts.values())
+
+    def doubting(self, doubts: Mapping[str, str]) -> Self:
+        """A copy with these warnings too. Each is dropped when its key is changed."""
+        copy = self.model_copy()
+        copy._doubts = {**doubts, **self._doubts}
+        return copy
 
     @field_validator("hardware")
     @classmethod
@@ -173,15 +187,19 @@ class Scenario(_Section):
             elif isinstance(merged.get(section) or {}, Mapping):
                 merged[section] = {**(merged.get(section) or {}), name: value}
         try:
-            return cls.model_validate(_without_nulls(merged))
+            scenario = cls.model_validate(_without_nulls(merged))
         except ValidationError as error:
             # A misspelt key also goes missing, and the spelling is the cause.
             first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
             raise ValueError(_message(first)) from None
+        return scenario.doubting(doubts) if (doubts := doubts_of(merged)) else scenario
 
     def changed(self, settings: Mapping[str, Any]) -> Self:
         """A copy with other values for some dotted keys. None removes a key or a section."""
-        return self.of(self.model_dump(exclude_unset=True), settings)
+        changed = self.of(self.model_dump(exclude_unset=True), settings)
+        gone = set(map(check_key, settings))
+        kept = {k: text for k, text in self._doubts.items() if not {k, k.split(".")[0]} & gone}
+        return changed.doubting(kept) if kept else changed
 
 
 _SECTIONS: dict[str, type[BaseModel]] = {

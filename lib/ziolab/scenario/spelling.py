@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
+from ziolab.text import unquoted
+
 PRESET_NAMES: tuple[str, ...] = (
     *("z196-ds8800", "z14-ds8870", "z14-ds8880"),
     *("z15-ds8900f", "z16-ds8900f", "z17-ds8a00"),
@@ -16,8 +18,8 @@ _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
 
 
 def as_pasted(text: str) -> str:
-    """A file's text without the code fences and hard spaces that a web page leaves in it."""
-    return _FENCE.sub("", text.replace("\xa0", " "))
+    """A file's text without the fences, hard spaces and quoting that a page or a mail adds."""
+    return _FENCE.sub("", unquoted(text).replace("\xa0", " "))
 
 
 def plain_word(text: Any) -> Any:

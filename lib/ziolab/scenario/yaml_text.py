@@ -6,21 +6,24 @@ a word, 1:30 is ninety) never apply, and no tag builds an object.
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from ziolab.scenario.ambiguity import TypedList
 from ziolab.scenario.equipment import is_file_name
 from ziolab.scenario.schema import Scenario, check_key
 from ziolab.scenario.spelling import as_pasted, plain_word, shown
-from ziolab.text import read_text, source_name
+from ziolab.text import UNDECODED, read_text, source_name, undecoded_message
 
 MAX_BYTES = 250_000
 MAX_DEPTH = 10
 MAX_ALIASES = 100
 _MAX_VALUES = 50_000  # With aliases written out.
 _NULLS = ("", "~", "null")
+_STRAY_BYTE = re.compile(rf"^(?![ ]*#).*?{UNDECODED}", re.MULTILINE)
 _INDENT = re.compile(r"^ {1,8}(?=\w)", re.MULTILINE)
 # Lines above the first key that hold no key themselves, such as a title.
 _PREAMBLE = re.compile(r"\A(?:[^:\n{]*\n|[ ]*#.*\n)+(?=.*:)")
@@ -46,7 +49,19 @@ def parse_scenario(
     text = as_pasted(text)
     indent = _INDENT.search(text)  # A tab stands for the file's own step of indentation.
     text = text.expandtabs(len(indent[0]) if indent else 2)
-    sections = _parse(_PREAMBLE.sub(lambda title: "\n" * title[0].count("\n"), text))
+    text = _PREAMBLE.sub(lambda title: "\n" * title[0].count("\n"), text)
+    stray = _STRAY_BYTE.search(text)
+    undecoded = undecoded_message(text, stray.end() - 1) if stray else ""
+    try:
+        scenario = _scenario(_parse(text), settings, folder)
+    except ValueError as error:
+        raise ValueError(f"{error}. Also, {undecoded}" if stray else str(error)) from None
+    if UNDECODED not in (scenario.name or ""):
+        return scenario
+    return scenario.doubting({"name": f"The scenario's name is garbled. See {undecoded}."})
+
+
+def _scenario(sections: Any, settings: Mapping[str, Any] | None, folder: Path | None) -> Scenario:
     if not isinstance(sections, dict):
         raise ValueError("this is not a scenario: it needs the keys hardware, log and workload")
     hardware = sections.get("hardware")
@@ -112,6 +127,11 @@ def _check_limits(text: str) -> None:
             raise ValueError(f"{where}: YAML tags are not read: remove the word that starts with !")
 
 
+def _is_tight(first: yaml.Node, second: yaml.Node) -> bool:
+    """Whether only a comma stands between two values."""
+    return bool(second.start_mark.index - first.end_mark.index == 1)
+
+
 class _Unpacker:
     """Turns nodes into dictionaries, lists and text, counting what aliases expand to."""
 
@@ -128,13 +148,21 @@ class _Unpacker:
         if isinstance(node, yaml.ScalarNode):
             return None if not node.style and node.value.lower() in _NULLS else node.value
         if isinstance(node, yaml.SequenceNode):
-            return [self.value(item, depth + 1) for item in node.value]
-        mapping = {}
+            items = TypedList(self.value(item, depth + 1) for item in node.value)
+            items.tight = [_is_tight(*pair) for pair in pairwise(node.value)]
+            return items
+        mapping: dict[str, Any] = {}
+        last: tuple[str, yaml.Node] | None = None
         for name, item in node.value:
             where = f"line {name.start_mark.line + 1}"
             if not isinstance(name, yaml.ScalarNode):
                 raise ValueError(f"{where}: a key must be a word: write `key: value`")
+            if last and name.value.isdecimal() and not item.value and _is_tight(last[1], name):
+                # Inside braces, YAML ends a value at its decimal comma.
+                mapping[last[0]], last = f"{mapping[last[0]]},{name.value}", (last[0], name)
+                continue
             key = plain_word(name.value)
+            last = key, item
             if key in mapping:
                 raise ValueError(f"{where}: the key {shown(key)} is repeated: keep one")
             mapping[key] = self.value(item, depth + 1)

@@ -6,9 +6,12 @@ import csv
 import json
 import sys
 from enum import StrEnum
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from ziolab.cli.layout import tell
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -95,11 +98,11 @@ def read(
         print(json.dumps(vars(report), allow_nan=False))
     elif output is ReadFormat.CSV:
         _write_csv(report.records)
-        print(count, file=sys.stderr)
+        tell(count)
     else:
         warnings += _print_tables(report, count, select or [])
     for warning in warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+        tell(f"warning: {warning}")
 
 
 def _write_csv(records: Sequence[Record]) -> None:
@@ -127,17 +130,19 @@ def _print_tables(report: Report, count: str, select: list[str]) -> tuple[str, .
     summary = summarise(report, select=select)
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(count, style="bold")
-    for kind, (title, columns) in _VIEWS.items():
-        records = [record for record in report.records if record["kind"] == kind]
+    by_kind: dict[str, list[Record]] = {kind: [] for kind in _VIEWS}
+    for record in report.records:
+        by_kind[record["kind"]].append(record)
+    for (kind, (title, columns)), records in zip(_VIEWS.items(), by_kind.values(), strict=True):
         if len(records) == 1:
             console.print(_one_record(title, records[0]))
         elif records and kind == "mq_log":
             logs = selected_groups(records, kind, ())
-            console.print(_queue_managers(title, report.format, logs))
+            console.print(_queue_managers(title, logs))
             if len(records) > len(logs):
                 console.print(_peaks(logs))
         elif records:
-            console.print(_several(title, records, columns.split()))
+            console.print(_several(title, records, columns.split(), len(records)))
     if summary.explanations:
         table = _table("In the model's terms", ["Figure", "Value", "How it was understood"], [1])
         for name, sentence in summary.explanations.items():
@@ -169,23 +174,24 @@ def _one_record(title: str, record: Record) -> Table:
     return table
 
 
-def _queue_managers(title: str, report_format: str, logs: Mapping[str, list[Record]]) -> Table:
-    from ziolab.reports import Report, summarise
+def _queue_managers(title: str, logs: Mapping[str, list[Record]]) -> Table:
+    from ziolab.reports.quantities import mq_log
 
     rows = []
-    for name, records in logs.items():
-        summary = summarise(Report(report_format, tuple(records)))
-        figures = {column: getattr(summary, column) for column in _QUEUE_MANAGER_COLUMNS}
+    for name, records in islice(logs.items(), MOST_ROWS):
+        wanted = ((n, value) for n, value, _ in mq_log(records) if n in _QUEUE_MANAGER_COLUMNS)
+        found = dict(islice(wanted, len(_QUEUE_MANAGER_COLUMNS)))  # The rest are never worked out.
+        figures = {column: found[column] for column in _QUEUE_MANAGER_COLUMNS}
         idle = sum(record["writes_all_copies"] == 0 for record in records)
         rows.append({"queue_manager": name, "intervals": len(records), "idle": idle, **figures})
-    return _several(f"{title}, busiest first", rows, list(rows[0]))
+    return _several(f"{title}, busiest first", rows, list(rows[0]), len(logs))
 
 
 def _peaks(logs: Mapping[str, list[Record]]) -> Table:
     from ziolab.reports.quantities import busiest, mean_mb_per_s
 
     rows = []
-    for name, records in logs.items():
+    for name, records in islice(logs.items(), MOST_ROWS):
         peak, mean = busiest(records), mean_mb_per_s(records)
         rows.append(
             {
@@ -195,18 +201,18 @@ def _peaks(logs: Mapping[str, list[Record]]) -> Table:
                 "times_the_mean": round(peak["log_mb_per_s"] / mean, 1) if mean else None,
             }
         )
-    return _several("The interval with the highest log rate", rows, list(rows[0]))
+    return _several("The interval with the highest log rate", rows, list(rows[0]), len(logs))
 
 
-def _several(title: str, records: Sequence[Record], columns: list[str]) -> Table:
+def _several(title: str, records: Sequence[Record], columns: list[str], count: int) -> Table:
     shown = records[:MOST_ROWS]
     columns = [name for name in columns if any(record[name] is not None for record in shown)]
     numeric = [i for i, name in enumerate(columns) if not any(type(r[name]) is str for r in shown)]
     table = _table(title, [_label(name) for name in columns], numeric)
     for record in shown:
         table.add_row(*(_shown(record[name]) for name in columns))
-    if len(records) > len(shown):
-        table.caption = f"and {len(records) - len(shown):,} more; --format csv gives every record"
+    if count > len(shown):
+        table.caption = f"and {count - len(shown):,} more; --format csv gives every record"
     return table
 
 
