@@ -45,7 +45,7 @@ first-answers: .venv/.book
 
 bench: .venv/.dev
 	$(BIN)/python ci/bench_capacity.py
-	$(BIN)/python ci/bench_reports.py
+	$(BIN)/python ci/bench_commands.py
 	$(BIN)/python ci/bench_simulator.py
 	$(BIN)/python ci/bench_fits.py $(BENCH_OPTIONS)
 
@@ -53,6 +53,7 @@ bench: .venv/.dev
 constraints: .venv/.dev
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--fork-strategy fewest --no-annotate --no-header --quiet --output-file constraints.txt $(UPGRADE)
+	ci/check-pins
 
 .venv/.book: pyproject.toml constraints.txt
 	ci/setup "$(PYTHON)" book

@@ -8,11 +8,13 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - altair>=6
+  - filelock>=3.12
   - hatchling>=1.27
   - ipykernel>=6.29
   - ipython>=8.20
   - jinja2>=3.1
   - jupyter-book>=1.0.4,<2
+  - jupyter_client>=8
   - latex2mathml>=3.77
   - markdown-it-py>=3
   - matplotlib-base>=3.9

@@ -4,6 +4,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 import yaml
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -12,22 +13,32 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
+LINUX = {"sys_platform": "linux", "platform_machine": "x86_64"}
+INTEL_MAC = {"sys_platform": "darwin", "platform_machine": "x86_64"}
 
 
 def test_the_conda_environment_has_the_ranges_of_pyproject():
     listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     conda = {item.replace("matplotlib-base", "matplotlib") for item in listed[1:-1]}
-    assert conda - {"pip"} == {*PROJECT["dependencies"], *EXTRAS["book"], *EXTRAS["lab"]}
+    conda = {item.replace("_", "-") for item in conda}
+    wanted = map(Requirement, (*PROJECT["dependencies"], *EXTRAS["book"], *EXTRAS["lab"]))
+    here = {(r.name, r.specifier) for r in wanted if not r.marker or r.marker.evaluate(LINUX)}
+    assert {(r.name, r.specifier) for r in map(Requirement, conda - {"pip"})} == here
     assert listed[0].startswith(f"python{PROJECT['requires-python']}")
 
 
-def test_every_dependency_is_pinned_within_its_range_and_with_no_address():
+@pytest.mark.parametrize("platform", [LINUX, INTEL_MAC])
+def test_every_dependency_is_pinned_within_its_range_and_with_no_address(platform):
     text = (ROOT / "constraints.txt").read_text()
     assert "://" not in text
-    pins = dict(re.findall(r"^([\w.-]+)==(\S+)", text, re.MULTILINE))
+    pinned = (Requirement(line) for line in text.splitlines())
+    pins = {
+        r.name: str(r.specifier)[2:] for r in pinned if not r.marker or r.marker.evaluate(platform)
+    }
     extras = [line for extra in EXTRAS.values() for line in extra]
     for requirement in map(Requirement, PROJECT["dependencies"] + extras):
-        assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+        if not requirement.marker or requirement.marker.evaluate(platform):
+            assert pins[canonicalize_name(requirement.name)] in requirement.specifier
 
 
 def test_the_citation_and_the_list_of_changes_name_this_version():

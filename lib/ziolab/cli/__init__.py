@@ -3,6 +3,8 @@
 Command modules import the library inside their functions, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import sys
@@ -10,12 +12,21 @@ import sys
 import typer
 
 from ziolab.cli import commands
+from ziolab.cli.layout import tell
+from ziolab.cli.process import terminal_manners
 
 BAD_INPUT = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    # Typer's help in Rich's boxes shows each flag as if it took a value.
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
 
     @app.callback()
     def describe() -> None:
@@ -27,8 +38,14 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    try:
-        build_app()(prog_name="ziolab")
-    except (ValueError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+    # Imports and records make many objects that all stay, so frequent collections find nothing.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Nor need they be searched as Python ends.
+    with terminal_manners():
+        try:
+            build_app()(prog_name="ziolab")
+        except BrokenPipeError:
+            raise
+        except (ValueError, OSError) as error:
+            tell(f"error: {error}")
+            sys.exit(BAD_INPUT)

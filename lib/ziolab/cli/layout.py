@@ -4,12 +4,24 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
+from ziolab.text import harmless
+
 WIDTH = 80
 
 
 def printable(text: str) -> str:
     """Make any control character in a user's text harmless."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def say(result: str) -> None:
+    """Print a result that may hold a file's name."""
+    print(harmless(result))
+
+
+def tell(message: str) -> None:
+    """Print progress, a warning or an error, which may hold a file's name."""
+    print(harmless(message), file=sys.stderr, flush=True)
 
 
 def wrapped(text: str, first: str = "", rest: str | None = None) -> str:

@@ -1,19 +1,20 @@
 """Run notebooks with papermill, each in a kernel of its own and two at a time."""
 
 import logging
-import multiprocessing
 import os
 import re
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, as_completed
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ziolab.notebook.outputs import note_on
+from ziolab.publishing.children import signals_held, worker_pool
 from ziolab.publishing.filling import fill_text, missing_from_text, stale_text
 from ziolab.publishing.notebooks import (
     KERNEL_METADATA,
@@ -23,11 +24,10 @@ from ziolab.publishing.notebooks import (
     tags,
     without_run_details,
 )
+from ziolab.text import harmless
 
 WORKERS = 2  # A kernel takes up to half a gigabyte.
 KERNEL_ENVIRONMENT = {
-    # Otherwise a user-level "python3" kernel would run another environment's Python.
-    "JUPYTER_PREFER_ENV_PATH": "1",
     # The arrays are small, so threads would only fight the other kernel for its core.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -60,7 +60,7 @@ class NotebookRun:
 
 
 def report_progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(harmless(message), file=sys.stderr, flush=True)
 
 
 def run_notebooks(paths: Sequence[Path], progress: Progress) -> list[NotebookRun]:
@@ -68,35 +68,45 @@ def run_notebooks(paths: Sequence[Path], progress: Progress) -> list[NotebookRun
     if paths:
         progress(f"Running {', '.join(path.stem for path in paths)}")
     runs: dict[Path, NotebookRun] = {}
-    for run in _as_they_end(paths):
-        runs[run.source] = run
-        outcome = "failed after" if run.error or run.failed_assertions else "ran in"
-        progress(f"[{len(runs)}/{len(paths)}] {run.source.stem} {outcome} {run.seconds:.0f} s")
+    with closing(_as_they_end(paths)) as ending:  # So that an interruption here ends the workers.
+        for run in ending:
+            runs[run.source] = run
+            outcome = "failed after" if run.error or run.failed_assertions else "ran in"
+            progress(f"[{len(runs)}/{len(paths)}] {run.source.stem} {outcome} {run.seconds:.0f} s")
     return [runs[path] for path in paths]
-
-
-def _as_they_end(paths: Sequence[Path]) -> Iterator[NotebookRun]:
-    if len(paths) < WORKERS:  # A worker takes seconds to start.
-        yield from map(run_notebook, paths)
-        return
-    pool = ProcessPoolExecutor(WORKERS, mp_context=multiprocessing.get_context("spawn"))
-    try:
-        for future in as_completed([pool.submit(run_notebook, path) for path in paths]):
-            yield future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def run_notebook(
     path: Path, parameters: Mapping[str, Any] | None = None, folder: Path | None = None
 ) -> NotebookRun:
     """Run one notebook in `folder`, or else the current one. The file at `path` is not changed."""
+    (run,) = _as_they_end([path], parameters, folder)
+    return run
+
+
+def _as_they_end(
+    paths: Sequence[Path], parameters: Mapping[str, Any] | None = None, folder: Path | None = None
+) -> Generator[NotebookRun]:
+    """Even one notebook gets a worker, because papermill takes Ctrl-C for itself and carries on."""
+    with worker_pool(WORKERS) as pool:
+        with signals_held():
+            futures = [pool.submit(_run_here, path, parameters, folder) for path in paths]
+        try:
+            for future in as_completed(futures):
+                yield future.result()
+        except BrokenExecutor:
+            raise OSError("a notebook's process was killed, perhaps for want of memory") from None
+
+
+def _run_here(path: Path, parameters: Mapping[str, Any] | None, folder: Path | None) -> NotebookRun:
     import papermill
     from nbclient.exceptions import DeadKernelError
 
+    from ziolab.publishing.kernels import failure_to_start, own_kernel_manager
+
     # The session's name tells the kernel which copy of a page it is running, as it does in Jupyter.
     os.environ.update(KERNEL_ENVIRONMENT, JPY_SESSION_NAME=str(path.absolute()))
-    logging.getLogger("papermill").setLevel(logging.ERROR)
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)  # Its errors are reported below.
     notebook = read_own_notebook(path)
     notebook.metadata.update(KERNEL_METADATA)
     # A notebook may guard its prose with plain assertions, as those of version 0.1 do. Run on past
@@ -106,13 +116,14 @@ def run_notebook(
         cell.metadata["tags"] = [*tags(cell), "raises-exception"]
     started, error = time.monotonic(), None
     with tempfile.TemporaryDirectory(prefix="ziolab-") as scratch:
-        executed = Path(scratch) / "executed.ipynb"
+        executed, complaints = Path(scratch, "executed.ipynb"), Path(scratch, "kernel.log")
         try:
             papermill.execute_notebook(
                 notebook,
                 executed,
                 dict(parameters or {}),
                 kernel_name="python3",
+                kernel_manager_class=own_kernel_manager(complaints),
                 cwd=folder,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
@@ -124,6 +135,8 @@ def run_notebook(
             pass  # The error is among the outputs, which are read below.
         except DeadKernelError:
             error = f"{path.stem}: the kernel died, perhaps for want of memory"
+        except RuntimeError:
+            raise failure_to_start(complaints) from None
         result = read_notebook(executed)
     failed_assertions = []
     guard_ids = {cell.id for cell in guards}

@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from ziolab.publishing.verdicts import Findings
+from ziolab.text import harmless
 from ziolab.validation import verdict_counts
 
 _BASES = ("predicted", "calibrated", "recomputed")
@@ -32,6 +33,6 @@ def print_findings(findings: Findings) -> None:
     elif studies and findings.passed:
         print("Every verdict and prediction is as recorded.")
     for problem in findings.problems:
-        print(f"error: {problem}", file=sys.stderr)
+        print(harmless(f"error: {problem}"), file=sys.stderr)
     if any(": the text has " in problem for problem in findings.problems):
         print("If the new numbers are right, put them in the text with `make refresh`.")

@@ -1,6 +1,7 @@
 """Write results to a folder in such a way that a failure leaves its earlier contents intact."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,9 +17,18 @@ def check_writable(folder: Path) -> None:
         raise ValueError(f"cannot write in {existing}: name another folder")
 
 
+def check_replaceable(path: Path) -> None:
+    """Refuse a file that is read-only. A rename would replace it without asking."""
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise ValueError(f"{path} is read-only: make it writable, or name another")
+
+
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
-    """Yield an empty draft folder. On success, its entries replace those of the same names."""
+    """Yield an empty draft folder. On success, its entries replace those of the same names.
+
+    A file that is replaced keeps its permissions.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     # Inside the folder, so that each move is a rename on one disk.
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
@@ -30,4 +40,6 @@ def replacing(folder: Path) -> Iterator[Path]:
             target = folder / entry.name
             if entry.is_dir() and target.exists():
                 target.rename(old / entry.name)
+            elif target.is_file():
+                shutil.copymode(target, entry)
             entry.replace(target)

@@ -1,4 +1,4 @@
-"""Print the single-page build of the book to a PDF with Chromium."""
+"""Print the single-page build of the book to a PDF with Chrome, Chromium or Edge."""
 
 import os
 import shutil
@@ -6,26 +6,41 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from ziolab.publishing.children import run_program
 from ziolab.publishing.pages import TEMPLATES
 
 PDF_NAME = "waiting-for-the-write.pdf"
-_BROWSERS = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+# Chrome is first because, on GitHub's Ubuntu runners, Chromium finds no usable sandbox.
+_COMMANDS = ("google-chrome", "chromium", "chromium-browser", "microsoft-edge", "chrome", "msedge")
+_MAC_APPS = ("Google Chrome", "Chromium", "Microsoft Edge")
+_WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+_WINDOWS_PROGRAMS = (
+    "Google/Chrome/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
 )
 _TIMEOUT_S = 600
 
 
+def find_browsers() -> list[str]:
+    """List the browsers on this computer that can print a page, in the order to try them."""
+    mac_folders = ("/Applications", f"{os.environ.get('HOME', '')}/Applications")
+    on_a_mac = (f"{at}/{app}.app/Contents/MacOS/{app}" for app in _MAC_APPS for at in mac_folders)
+    windows_folders = [os.environ[name] for name in _WINDOWS_FOLDERS if name in os.environ]
+    on_windows = (str(Path(at, program)) for program in _WINDOWS_PROGRAMS for at in windows_folders)
+    return list(
+        dict.fromkeys(filter(None, map(shutil.which, (*_COMMANDS, *on_a_mac, *on_windows))))
+    )
+
+
 def find_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, _BROWSERS)), None)
+    return next(iter(find_browsers()), None)
 
 
-def require_chromium() -> str:
-    if browser := find_chromium():
-        return browser
-    raise ValueError("the PDF needs Chromium or Chrome: on Debian, run `apt-get install chromium`")
+def require_chromium() -> None:
+    if not find_browsers():
+        raise ValueError(
+            "the PDF needs Chrome, Chromium or Edge: on Debian, run `apt-get install chromium`"
+        )
 
 
 def print_pdf(single_page_site: Path, pdf: Path) -> None:
@@ -33,18 +48,37 @@ def print_pdf(single_page_site: Path, pdf: Path) -> None:
     (source,) = single_page_site.glob("book/*.html")
     page = single_page_site / "print.html"
     page.write_text(_for_paper(source.read_text(encoding="utf-8")), encoding="utf-8")
+    print_page(page, pdf)
+
+
+def print_page(page: Path, pdf: Path) -> None:
+    """Print with the first browser that succeeds. Raises OSError, naming each failure."""
+    require_chromium()
+    failures = []
+    for browser in find_browsers():
+        if not (failure := _failure_to_print(browser, page, pdf)):
+            return
+        pdf.unlink(missing_ok=True)
+        failures.append(f"{browser} {failure}")
+    raise OSError(f"no browser printed the PDF: {'; '.join(failures)}")
+
+
+def _failure_to_print(browser: str, page: Path, pdf: Path) -> str:
     with tempfile.TemporaryDirectory(prefix="ziolab-", ignore_cleanup_errors=True) as profile:
-        command = [require_chromium(), "--headless", f"--user-data-dir={profile}"]
+        command = [browser, "--headless", f"--user-data-dir={profile}"]
         command += ["--no-pdf-header-footer", "--generate-pdf-document-outline"]
         command += ["--disable-background-networking", f"--print-to-pdf={pdf}", page.as_uri()]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             command.append("--no-sandbox")  # Chromium does not start as root without it.
         try:
-            done = subprocess.run(command, capture_output=True, text=True, timeout=_TIMEOUT_S)
+            done = run_program(command, timeout_s=_TIMEOUT_S)
         except subprocess.TimeoutExpired:
-            raise OSError(f"Chromium printed nothing in {_TIMEOUT_S} s: try again") from None
-    if not pdf.exists():
-        raise OSError(f"Chromium printed nothing: {done.stderr.strip()[-500:]}")
+            return f"printed nothing in {_TIMEOUT_S} s"
+        except OSError as error:
+            return f"did not start ({error.strerror})"
+    if pdf.exists() and b"%%EOF" in pdf.read_bytes()[-1024:]:
+        return ""
+    return f"printed nothing ({' '.join(done.stderr.split())[:300]})"
 
 
 def _for_paper(html: str) -> str:

@@ -7,22 +7,23 @@ from ziolab.notebook.parameters import Value
 from ziolab.publishing.choosing import is_the_books
 from ziolab.publishing.execution import NotebookRun, Progress, run_notebook, run_notebooks
 from ziolab.publishing.filling import fill_text
-from ziolab.publishing.folders import check_writable, replacing
 from ziolab.publishing.links import detached
 from ziolab.publishing.myst import without_myst
-from ziolab.publishing.notebooks import for_storing, is_our_output, mark_as_output, notebook_text
+from ziolab.publishing.notebooks import for_storing, mark_as_output, notebook_text
+from ziolab.publishing.results_folder import TABLES, check_results_folder, writing_results
 from ziolab.publishing.standalone import standalone_html
 from ziolab.publishing.verdicts import Findings, judge_runs
+from ziolab.validation import STUDY_IDS
 
 
 def reproduce(paths: Sequence[Path], out: Path, progress: Progress) -> tuple[Findings, bool]:
     """Run and judge the notebooks. Also says whether all ran to the end, and so were written."""
-    _check_destination(out, paths)
+    _check_destination(out, paths, *(TABLES if {p.stem for p in paths} & set(STUDY_IDS) else ()))
     runs = run_notebooks(paths, progress)
     findings = judge_runs(runs)
     if any(run.error for run in runs):
         return findings, False
-    with replacing(out) as draft:
+    with writing_results(out) as draft:
         if len(findings.scorecard):
             findings.write_tables(draft)
         for run in runs:
@@ -41,22 +42,18 @@ def rerun(
     progress(f"Running {path.stem}" if is_the_books(path) else f"Running your notebook {path}")
     run = run_notebook(path, parameters, None if is_the_books(path) else path.absolute().parent)
     if not run.error:
-        with replacing(out) as draft:
+        with writing_results(out) as draft:
             _write(run, parameters, draft)
     return run
 
 
-def _check_destination(out: Path, paths: Sequence[Path]) -> None:
-    check_writable(out)
+def _check_destination(out: Path, paths: Sequence[Path], *tables: str) -> None:
     for path in paths:
         target = out / path.name
         if target.exists() and target.samefile(path):
             raise ValueError(f"the result would replace {path} itself: give --out another folder")
-        if target.exists() and not is_our_output(target):
-            raise ValueError(
-                f"{target} is not from an earlier run, or has been edited since: move it, or name "
-                "another folder"
-            )
+    pages = [name for path in paths for name in (path.name, f"{path.stem}.html")]
+    check_results_folder(out, [*pages, *tables])
 
 
 def _write(run: NotebookRun, parameters: Mapping[str, Value], folder: Path) -> None:

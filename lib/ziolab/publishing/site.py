@@ -7,9 +7,7 @@ in the same folder.
 
 import hashlib
 import importlib.util
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -18,6 +16,7 @@ from pathlib import Path
 import yaml
 
 import ziolab
+from ziolab.publishing.children import run_program
 from ziolab.publishing.execution import COLOUR_CODE, NotebookRun, Progress, run_notebooks
 from ziolab.publishing.folders import check_writable, replacing
 from ziolab.publishing.notebooks import for_storing, notebook_text
@@ -123,8 +122,7 @@ def sphinx(sources: Path, builder: str, *, strict: bool = True) -> Path:
     command += [str(sources), "--builder", builder, "--path-output", str(output), "-q", "-n"]
     if strict:  # Without these, a page with a broken reference or a missing number would pass.
         command += ["-W", "--keep-going"]
-    in_utf8 = os.environ | {"PYTHONUTF8": "1"}
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=in_utf8)
+    done = run_program(command, PYTHONUTF8="1")
     warnings = COLOUR_CODE.sub("", done.stderr).replace(f"{sources}/", "").strip()
     if done.returncode:
         raise BuildError(warnings or done.stdout)

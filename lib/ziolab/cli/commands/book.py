@@ -1,12 +1,12 @@
 """`ziolab book`: validate every study and build the website."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ziolab.cli.commands.reproduce import VALIDATION_FAILED
+from ziolab.cli.layout import say, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -30,10 +30,10 @@ def book(
     try:
         findings = build_book(out, report_progress, pdf=pdf)
     except BuildError as error:
-        print(f"{error}\nerror: mend these pages. Nothing in {out} was changed.", file=sys.stderr)
+        tell(f"{error}\nerror: mend these pages. Nothing in {out} was changed.")
         raise typer.Exit(VALIDATION_FAILED) from None
     print_findings(findings)
     if not findings.passed:
-        print(f"Nothing in {out} was changed.")
+        say(f"Nothing in {out} was changed.")
         raise typer.Exit(VALIDATION_FAILED)
-    print(f"Open {out / 'index.html'}" + (f" or {out / PDF_NAME}" if pdf else ""))
+    say(f"Open {out / 'index.html'}" + (f" or {out / PDF_NAME}" if pdf else ""))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ziolab.cli.formats import Format, Output
+from ziolab.cli.layout import tell
 
 if TYPE_CHECKING:
     from ziolab.inference import Estimate
@@ -99,7 +100,7 @@ def _measure(
     finally:  # If the files cannot be written, the figures are at least on the screen.
         print(_as_json(comparison) if output is Format.JSON else _as_text(comparison))
         for warning in comparison.warnings:
-            print(f"warning: {warning}", file=sys.stderr)
+            tell(f"warning: {warning}")
 
 
 def _keep(comparison: "Comparison", out: Path, overwrite: bool) -> None:
@@ -110,7 +111,7 @@ def _keep(comparison: "Comparison", out: Path, overwrite: bool) -> None:
     stem = out / comparison.measurements.setup.experiment
     save_measurements(comparison.measurements, out, overwrite=overwrite)
     stem.with_suffix(".png").write_bytes(small_png(comparison_figure(comparison)))
-    print(f"Kept {stem}.csv, .json and .png", file=sys.stderr)
+    tell(f"Kept {stem}.csv, .json and .png")
 
 
 def _progress(cases: Sequence["Case"]) -> Iterator["Case"]:

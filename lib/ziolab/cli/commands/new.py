@@ -1,10 +1,11 @@
 """`ziolab new`: copy out the notebooks and example scenarios."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ziolab.cli.layout import say, tell
 
 
 def register(app: typer.Typer) -> None:
@@ -19,5 +20,5 @@ def new(
 
     copied, kept = copy_starter(folder)
     for path in kept:
-        print(f"kept {path}: it is already there", file=sys.stderr)
-    print(f"Copied {len(copied)} files to {folder}. The chapters are in {folder / 'studies'}.")
+        tell(f"kept {path}: it is already there")
+    say(f"Copied {len(copied)} files to {folder}. The chapters are in {folder / 'studies'}.")

@@ -3,7 +3,6 @@
 import itertools
 import json
 import shlex
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ import typer
 from typer.core import TyperCommand
 
 from ziolab.cli.formats import Format, Output
+from ziolab.cli.layout import say, tell
 
 VALIDATION_FAILED = 1
 _NEEDS_A_PAIR = "-p needs a name and a value, as in: -p stripes 8"
@@ -85,10 +85,9 @@ def _say_which_runs(path: Path) -> None:
     from ziolab.publishing.choosing import edited_copies
 
     for copy in edited_copies(path):
-        print(
+        tell(
             f"note: this runs the book's own {path.stem}, and not your copy {copy}, which differs. "
-            f"To run yours: ziolab reproduce {shlex.quote(copy.as_posix())}",
-            file=sys.stderr,
+            f"To run yours: ziolab reproduce {shlex.quote(copy.as_posix())}"
         )
 
 
@@ -109,7 +108,7 @@ def _as_published(paths: list[Path], out: Path, output_format: Format) -> None:
         print(json.dumps(result, indent=2))
     else:
         print_findings(findings)
-        print(f"The results are in {out}" if written else f"Nothing in {out} was changed.")
+        say(f"The results are in {out}" if written else f"Nothing in {out} was changed.")
     if not findings.passed:
         raise typer.Exit(VALIDATION_FAILED)
 
@@ -123,10 +122,9 @@ def _rerun(path: Path, pairs: list[tuple[str, str]], out: Path, output_format: F
     parameters = parse_parameters(path, pairs)
     if leftover := leftover_parameters(path):
         effect = "is dropped, since you gave -p" if pairs else "overrides the parameters cell"
-        print(
+        tell(
             f"warning: an earlier rerun left a cell that sets {leftover}, and it {effect}. "
-            "To be rid of it, delete the cell below the parameters cell.",
-            file=sys.stderr,
+            "To be rid of it, delete the cell below the parameters cell."
         )
     run = rerun(path, parameters, out, report_progress)
     if run.error:
@@ -135,12 +133,11 @@ def _rerun(path: Path, pairs: list[tuple[str, str]], out: Path, output_format: F
         raise ValueError(f"{run.error}\n{remedy}. Nothing in {out} was changed.")
     notebook, page = out / path.name, out / f"{path.stem}.html"
     for doubt in run.failed_assertions:
-        print(f"warning: {doubt}", file=sys.stderr)
+        tell(f"warning: {doubt}")
     if run.stale:
-        print(
+        tell(
             f"warning: the text may no longer hold, since {len(run.stale)} of its numbers changed. "
-            f"The top of {page} lists them.",
-            file=sys.stderr,
+            f"The top of {page} lists them."
         )
     if output_format is Format.JSON:
         result = {
@@ -153,4 +150,4 @@ def _rerun(path: Path, pairs: list[tuple[str, str]], out: Path, output_format: F
         }
         print(json.dumps(result, indent=2))
     else:
-        print(f"Read {page}, or open {notebook}.")
+        say(f"Read {page}, or open {notebook}.")

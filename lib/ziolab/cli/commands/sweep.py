@@ -12,7 +12,7 @@ import typer
 
 from ziolab.cli import scenario_options as shared
 from ziolab.cli.formats import Format, Output
-from ziolab.cli.layout import listed, printable, warn
+from ziolab.cli.layout import listed, say, warn
 from ziolab.cli.workers import Workers, cores, pool_of, progress
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def sweep(
         print(json.dumps({**counts, "files": list(map(str, files)), **table.attrs}))
     else:
         summary = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-        print(printable(f"Wrote {' and '.join(map(str, files))}: {summary}."))
+        say(f"Wrote {' and '.join(map(str, files))}: {summary}.")
         print("", *listed("Assumed", table.attrs["assumptions"]), sep="\n")
     warn(table.attrs["warnings"])
 
