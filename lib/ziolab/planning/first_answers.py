@@ -14,7 +14,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ziolab.planning.option_table import summary_notes, summary_rows
+from ziolab.planning.option_table import HEADINGS, summary_notes, summary_rows
 from ziolab.planning.plans import plan_for
 from ziolab.planning.predictions import answer, ask
 from ziolab.planning.recommendations import recommend
@@ -86,7 +86,8 @@ def first_answer(choice: Choice) -> dict[str, Any]:
         plan = plan_for(question)
         advice, doubts = plan.recommendation, list(plan.warnings)
         rows, notes = summary_rows(plan), list(summary_notes(plan))
-        notes += filter(None, [plan.recommended and plan.options[plan.recommended].prerequisites])
+        if plan.recommended and (needs := plan.options[plan.recommended].prerequisites):
+            notes.insert(0, f"{HEADINGS[plan.recommended]}. {needs}")
     return {
         "doubts": list(map(without_keys, doubts)),
         # Sentences recur from site to site, so each is stored once.
