@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 MAX_WORKERS = 512
 Workers = Annotated[
-    int | None, typer.Option(min=1, max=MAX_WORKERS, help="Processes; one a core if left out.")
+    int | None,
+    typer.Option(min=1, max=MAX_WORKERS, help="Processes; chosen to suit the work if left out."),
 ]
 
 

@@ -196,21 +196,20 @@ def _start(
     found = replace(found, least_drain_mb_per_s=stored_mb_per_s / MOST_CACHE_SHARE)
     if not (write_us and pages):
         return found
-    found = replace(found, slowness=slowness_for(scenario, values, found, pages, write_us))
+    found = replace(found, slowness=_slowness_for(scenario, values, found, pages, write_us))
     if not (writes_per_s and counts.busy_share):
         return found
     # The logger's busy time for each write also holds the slower copy, and its own work.
     cycle_us = 1e6 * counts.busy_share / writes_per_s
     unexplained_us = cycle_us - _cycle_us(system.logger(scenario, values, found), pages)
-    if (
-        not 0 < unexplained_us < write_us / 2
-    ):  # A nearly idle logger's busy time is mostly rounding.
+    # A nearly idle logger's busy time is mostly rounding.
+    if not 0 < unexplained_us < write_us / 2:
         return found
     factor = system.presets(scenario, values)[0].write_cpu_factor
     return replace(found, writer_us=unexplained_us / factor)
 
 
-def slowness_for(
+def _slowness_for(
     scenario: Scenario, values: Values, adjustment: Adjustment, pages: float, write_us: float
 ) -> float:
     """Return the k at which a write of this many pages takes this long."""

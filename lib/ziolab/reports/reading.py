@@ -31,7 +31,7 @@ _TEXT_READERS = (
     ("omegamon-statistics", omegamon.STATISTICS_HEADING, omegamon.read_statistics),
     ("omegamon-accounting", omegamon.ACCOUNTING_HEADING, omegamon.read_accounting),
 )
-_INSIDE_A_NUMBER = re.compile(rf"\d{UNDECODED}\d")
+_INSIDE_A_NUMBER = re.compile(rf"(?<=\d){UNDECODED}(?=\d)")
 _FIGURES = re.compile(r"\d[.,]\d+K? +\d")
 _ANY_HEADING = re.compile("|".join(heading.pattern for _, heading, _ in _TEXT_READERS))
 
@@ -76,7 +76,7 @@ def _despite_stray_bytes(text: str) -> Report:
     def fault(position: int) -> str:
         return undecoded_message(text, position)
 
-    if inside := _INSIDE_A_NUMBER.search(text):
+    if (inside := _INSIDE_A_NUMBER.search(text)) and _splits_a_figure(text):
         raise ValueError(fault(inside.start()))
     try:
         as_spaces = _parse(text.replace(UNDECODED, " "))
@@ -87,6 +87,15 @@ def _despite_stray_bytes(text: str) -> Report:
             return as_letters
     warning = f"{fault(text.index(UNDECODED))}; each such byte was read as a space"
     return replace(as_spaces, warnings=(warning, *as_spaces.warnings))
+
+
+def _splits_a_figure(text: str) -> bool:
+    """Whether a stray byte between two digits changes what is read, as one in a title does not."""
+    joined = _INSIDE_A_NUMBER.sub("", text)
+    try:
+        return _parse(joined.replace(UNDECODED, " ")) != _parse(text.replace(UNDECODED, " "))
+    except ValueError:
+        return True
 
 
 def _in_a_label(text: str) -> bool:
