@@ -9,7 +9,7 @@ from ziolab.notebook.outputs import publish
 from ziolab.notebook.tables import table_html
 from ziolab.planning import Capacity, Trial, first_answers
 from ziolab.planning.capacity_table import option_rows, peak_rows, percent, years_text
-from ziolab.planning.intervals import to_the_minute
+from ziolab.planning.log_intervals import to_the_minute
 from ziolab.planning.trials import comparison_rows
 from ziolab.reports import Report
 

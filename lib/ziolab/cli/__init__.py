@@ -12,7 +12,7 @@ import sys
 import typer
 
 from ziolab.cli import commands
-from ziolab.cli.layout import tell
+from ziolab.cli.printing import tell
 from ziolab.cli.process import terminal_manners
 
 BAD_INPUT = 2

@@ -1,6 +1,6 @@
 """A capacity study and a trial as plain text, with the answer first."""
 
-from ziolab.cli.layout import bullets, joined, listed, table, wrapped
+from ziolab.cli.printing import bullets, joined, listed, table, wrapped
 from ziolab.planning import Capacity, LogCapacity, Trial
 from ziolab.planning.capacity_table import (
     described_site,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ziolab.cli.layout import bullets, columns, joined, listed, table, wrapped
+from ziolab.cli.printing import bullets, columns, joined, listed, table, wrapped
 from ziolab.planning import Option, Plan, Prediction
 from ziolab.planning.descriptions import described
 from ziolab.planning.limits import NOT_MATCHED
@@ -21,7 +21,7 @@ from ziolab.planning.option_table import (
     with_interval,
     worth_showing,
 )
-from ziolab.planning.ziips import ziip_advice
+from ziolab.planning.ziip_pool import ziip_advice
 from ziolab.scenario import Scenario
 
 _BUSY_PERCENT = 90

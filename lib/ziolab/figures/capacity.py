@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ziolab.figures.showing import add_legend
 from ziolab.figures.style import COLOURS, GREY, INK, MARKERS, new_figure, series_style
 from ziolab.planning import Capacity, LogCapacity, Trial
-from ziolab.planning.intervals import day_and_hour
+from ziolab.planning.log_intervals import day_and_hour
 from ziolab.planning.trials import comparison_rows
 
 __all__ = ["day_figure", "trial_figure"]

@@ -9,14 +9,14 @@ from typing import Any
 
 from ziolab.inference import Estimate
 from ziolab.planning.eligibility import require_eligible
-from ziolab.planning.intervals import (
+from ziolab.planning.limits import NOT_MATCHED
+from ziolab.planning.log_intervals import (
     Ceilings,
     LogIntervals,
     logs_in,
     shared_cache_percent,
     to_the_minute,
 )
-from ziolab.planning.limits import NOT_MATCHED
 from ziolab.planning.metrics import Metrics, estimate_json
 from ziolab.planning.peaks import Peak, plan_at
 from ziolab.planning.plans import Plan

@@ -6,7 +6,7 @@ from ziolab.inference import Estimate
 from ziolab.planning.capacities import Capacity, LogCapacity
 from ziolab.planning.descriptions import described_system
 from ziolab.planning.doubts import SHARED_CACHE_PERCENT
-from ziolab.planning.intervals import to_the_minute
+from ziolab.planning.log_intervals import to_the_minute
 from ziolab.planning.metrics import Metrics
 from ziolab.planning.option_table import HEADINGS, limit_matters, summary_notes, with_interval
 from ziolab.planning.wording import counted, figure

@@ -12,7 +12,7 @@ from ziolab.planning.metrics import FOR_ALL_MEMBERS, LABELS, bottleneck, run_met
 from ziolab.planning.system import SiteRun
 from ziolab.planning.targets import Conflict, Counts, most_pages, targets
 from ziolab.planning.wording import counted, figure
-from ziolab.planning.ziips import ziip_samples
+from ziolab.planning.ziip_pool import ziip_samples
 from ziolab.scenario import Scenario
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ziolab.inference import Estimate
 from ziolab.planning.metrics import LABELS, Metrics
 from ziolab.planning.plans import Plan
-from ziolab.planning.ziips import is_over_target, ziip_advice
+from ziolab.planning.ziip_pool import is_over_target, ziip_advice
 from ziolab.scenario import Scenario
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from ziolab.planning.intervals import LogIntervals
 from ziolab.planning.loads import load_in
+from ziolab.planning.log_intervals import LogIntervals
 from ziolab.planning.plans import Plan, plan_for
 from ziolab.planning.predictions import ask, asked_again
 from ziolab.planning.reported import mixed_setups, with_reports

@@ -6,7 +6,7 @@ from typing import Any
 
 from ziolab.planning.metrics import Metrics, estimates, metrics_json
 from ziolab.planning.options import proposals
-from ziolab.planning.predictions import Prediction, Question, answer, ask
+from ziolab.planning.predictions import PlanQuestion, Prediction, answer, ask
 from ziolab.planning.recommendations import recommend
 from ziolab.planning.reported import with_reports
 from ziolab.planning.weighing import Option, weigh
@@ -66,7 +66,7 @@ def plan(
     return plan_for(ask(with_reports(scenario, reports, select), changes or {}))
 
 
-def plan_for(question: Question) -> Plan:
+def plan_for(question: PlanQuestion) -> Plan:
     scenario, site = question.scenario, question.site
     options = {proposal.name: weigh(question, proposal) for proposal in proposals(scenario)}
     weighed = [scenario.changed(option.settings) for option in options.values() if option.metrics]

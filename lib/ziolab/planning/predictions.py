@@ -12,7 +12,7 @@ from ziolab.planning.metrics import Metrics, estimates, metrics_json
 from ziolab.planning.published_gains import passed_gains
 from ziolab.planning.reported import Reported, with_reports
 from ziolab.planning.targets import Conflict
-from ziolab.planning.ziips import is_over_target, logs_on_ziips, ziip_advice
+from ziolab.planning.ziip_pool import is_over_target, logs_on_ziips, ziip_advice
 from ziolab.reports import Report
 from ziolab.scenario import Scenario
 
@@ -49,7 +49,7 @@ class Prediction:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class PlanQuestion:
     """A site that is matched to today, with the scenario that is asked about and its outcome."""
 
     site: Site
@@ -84,16 +84,16 @@ def predict(
     return answer(ask(with_reports(scenario, reports, select), changes or {}))
 
 
-def ask(reported: Reported, changes: Mapping[str, Any]) -> Question:
+def ask(reported: Reported, changes: Mapping[str, Any]) -> PlanQuestion:
     stated = with_measurements(reported.scenario, changes)
     require_eligible(stated)
     require_eligible(with_changes(stated, changes))  # A bad change is refused before any work.
     site = Site(stated, reported.counts)
-    today = Question(site=site, reported=reported, scenario=site.scenario, outcome=site.today)
+    today = PlanQuestion(site=site, reported=reported, scenario=site.scenario, outcome=site.today)
     return asked_again(today, changes)
 
 
-def asked_again(question: Question, changes: Mapping[str, Any]) -> Question:
+def asked_again(question: PlanQuestion, changes: Mapping[str, Any]) -> PlanQuestion:
     """Make further changes at the same site."""
     changed = with_changes(question.scenario, changes)
     if changed == question.scenario:
@@ -102,7 +102,7 @@ def asked_again(question: Question, changes: Mapping[str, Any]) -> Question:
 
 
 def answer(
-    question: Question, *also_weighed: Scenario, conflicts: Sequence[Conflict] = ()
+    question: PlanQuestion, *also_weighed: Scenario, conflicts: Sequence[Conflict] = ()
 ) -> Prediction:
     """Put an outcome into words. A key counts as used if any of `also_weighed` uses it."""
     site, reported = question.site, question.reported

@@ -8,7 +8,7 @@ from ziolab.planning.metrics import Metrics
 from ziolab.planning.predictions import Prediction
 from ziolab.planning.weighing import WORTHWHILE_PERCENT, Option
 from ziolab.planning.wording import figure
-from ziolab.planning.ziips import ziip_advice
+from ziolab.planning.ziip_pool import ziip_advice
 
 _NOTICEABLE_ENGINES = 0.05
 _SHORT_OF_ROOM_PERCENT = 75

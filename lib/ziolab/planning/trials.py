@@ -30,7 +30,7 @@ _MEASURED = {"transaction_ms": ("transaction_ms", 1.0)} | {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class TrialRow:
     """One metric. `predicted` is None if the model says that the log would saturate."""
 
     metric: str
@@ -50,7 +50,7 @@ class Trial:
 
     option: Proposal
     prediction: Prediction
-    comparisons: Sequence[Comparison]
+    comparisons: Sequence[TrialRow]
     load: str
     warnings: tuple[str, ...]
 
@@ -197,14 +197,14 @@ def _proposal(scenario: Scenario, name: str) -> Proposal:
     return found
 
 
-def _comparisons(before: Scenario, prediction: Prediction, after: Scenario) -> Iterator[Comparison]:
+def _comparisons(before: Scenario, prediction: Prediction, after: Scenario) -> Iterator[TrialRow]:
     for metric in (name for name in LABELS if name in _MEASURED and name in prediction.metrics):
         key, scale = _MEASURED[metric]
         # An open load's rate of data was given to the model, so it would be no test.
         is_given = metric == "log_mb_per_s" and prediction.scenario.workload.commits_per_s
         if (observed := getattr(after.measured, key)) and not is_given:
             earlier = getattr(before.measured, key)
-            yield Comparison(
+            yield TrialRow(
                 metric=metric,
                 before=earlier and scale * earlier,
                 predicted=prediction.metrics[metric],
@@ -212,7 +212,7 @@ def _comparisons(before: Scenario, prediction: Prediction, after: Scenario) -> I
             )
 
 
-def _outcome(first: Comparison) -> str:
+def _outcome(first: TrialRow) -> str:
     noun, unit = "transaction time", "ms"
     if measurable := MEASURABLE.get(first.metric):
         noun, unit = measurable.noun, "µs" if first.metric in TIMES else measurable.unit.strip()

@@ -9,9 +9,9 @@ from ziolab.planning.eligibility import Answer
 from ziolab.planning.matched_site import Outcome
 from ziolab.planning.metrics import Metrics, estimates, metrics_json
 from ziolab.planning.options import Proposal
-from ziolab.planning.predictions import Question, full_ziips
+from ziolab.planning.predictions import PlanQuestion, full_ziips
 from ziolab.planning.published_gains import passed_gains
-from ziolab.planning.ziips import logs_on_ziips
+from ziolab.planning.ziip_pool import logs_on_ziips
 from ziolab.scenario import Scenario
 
 WORTHWHILE_PERCENT = 5
@@ -71,7 +71,7 @@ class Option(Proposal):
         }
 
 
-def weigh(question: Question, proposal: Proposal) -> Option:
+def weigh(question: PlanQuestion, proposal: Proposal) -> Option:
     if proposal.eligibility.answer == "no":
         return Option(**vars(proposal))
     before, was = question.scenario, question.outcome

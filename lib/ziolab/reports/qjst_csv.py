@@ -18,7 +18,7 @@ from ziolab.reports.qjst_layout import (
     LABELS,
     SPARE_CELLS,
     Block,
-    Layout,
+    ColumnLayout,
     Row,
     implied_header,
     is_header,
@@ -60,7 +60,7 @@ class _Reader:
         self, headings: list[str], delimiter: str, titles: Sequence[str], notes: Notes
     ) -> None:
         self.delimiter, self.notes, self.line_number = delimiter, notes, len(titles)
-        self.layout = Layout(headings, len(titles) + 1)
+        self.layout = ColumnLayout(headings, len(titles) + 1)
         above = (_cells(title, delimiter) for title in titles)
         #: The number of cells in a row of each other table that the file is known to hold.
         self.other_tables = {len(cells) for cells in above if _heads_another_table(cells)}
@@ -136,7 +136,7 @@ class _Reader:
         if width == 0:
             return None
         if not DATE.search(cells[0]) and is_header(cells):  # Files are often joined.
-            self.layout = Layout(cells, number)
+            self.layout = ColumnLayout(cells, number)
         elif not DATE.search(cells[0]) and _heads_another_table(cells):
             self.other_tables.add(len(cells))
             self.notes.skip(number, f"a row of another table, since {_MIXED_TABLES}")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
-from ziolab.reports.qjst_layout import WRITE_TYPES, Layout, Row, is_header, plain_key
+from ziolab.reports.qjst_layout import WRITE_TYPES, ColumnLayout, Row, is_header, plain_key
 from ziolab.reports.report import Notes
 
 _JSON_START = re.compile(r'^[ \t\[]*\{\s*"', re.MULTILINE)
@@ -62,7 +62,7 @@ class _JsonLayout:
             for _, name in self._arrays
             for kind in WRITE_TYPES
         ]
-        self._layout = Layout([*names, *spread], line_number)
+        self._layout = ColumnLayout([*names, *spread], line_number)
 
     def row(self, line_number: int, cells: list[Any]) -> Row:
         for index, name in self._arrays:

@@ -84,7 +84,7 @@ def _is_integer(cell: str) -> bool:
     return cell.strip().lstrip("-").isdigit()
 
 
-class Layout:
+class ColumnLayout:
     """Where the wanted columns are. Absent ones point at `SPARE_CELLS`."""
 
     def __init__(self, headings: Sequence[str], line_number: int) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ziolab.cli.commands.reproduce import VALIDATION_FAILED
-from ziolab.cli.layout import say, tell
+from ziolab.cli.printing import say, tell
 
 
 def register(app: typer.Typer) -> None:

@@ -7,7 +7,7 @@ import typer
 
 from ziolab.cli import scenario_options as shared
 from ziolab.cli.formats import Format, Output
-from ziolab.cli.layout import tell, warn
+from ziolab.cli.printing import tell, warn
 from ziolab.cli.workers import Workers, cores, pool_of, progress
 
 _MANY_RECORDS = 2000  # With fewer, starting other processes takes longer than it saves.

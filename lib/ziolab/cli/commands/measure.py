@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ziolab.cli.formats import Format, Output
-from ziolab.cli.layout import tell
+from ziolab.cli.printing import tell
 
 if TYPE_CHECKING:
     from ziolab.inference import Estimate

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ziolab.cli.layout import say, tell
+from ziolab.cli.printing import say, tell
 
 
 def register(app: typer.Typer) -> None:

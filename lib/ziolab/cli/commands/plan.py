@@ -8,7 +8,7 @@ import typer
 
 from ziolab.cli import scenario_options as shared
 from ziolab.cli.formats import Format, Output
-from ziolab.cli.layout import warn
+from ziolab.cli.printing import warn
 
 
 def register(app: typer.Typer) -> None:

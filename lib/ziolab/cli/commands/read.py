@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ziolab.cli.layout import tell
+from ziolab.cli.printing import tell
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence

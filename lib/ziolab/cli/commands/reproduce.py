@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand
 
 from ziolab.cli.formats import Format, Output
-from ziolab.cli.layout import say, tell
+from ziolab.cli.printing import say, tell
 
 VALIDATION_FAILED = 1
 _NEEDS_A_PAIR = "-p needs a name and a value, as in: -p stripes 8"

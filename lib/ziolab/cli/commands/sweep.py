@@ -12,7 +12,7 @@ import typer
 
 from ziolab.cli import scenario_options as shared
 from ziolab.cli.formats import Format, Output
-from ziolab.cli.layout import listed, say, warn
+from ziolab.cli.printing import listed, say, warn
 from ziolab.cli.workers import Workers, cores, pool_of, progress
 
 if TYPE_CHECKING:
