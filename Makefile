@@ -64,5 +64,5 @@ constraints: .venv/.dev
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt
-	ci/setup "$(PYTHON)" book,dask,dev,lab
+	ci/setup "$(PYTHON)" book,dask,dev,lab,marking
 	touch .venv/.book .venv/.lab $@

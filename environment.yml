@@ -36,4 +36,5 @@ dependencies:
   - jupyterlab>=4.5
   - pip
   - pip:
+      - sphinx-revealjs>=3.2,<4 # conda-forge does not have it.
       - --editable .

@@ -19,7 +19,8 @@ INTEL_MAC = {"sys_platform": "darwin", "platform_machine": "x86_64"}
 
 def test_the_conda_environment_has_the_ranges_of_pyproject():
     listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    conda = {item.replace("matplotlib-base", "matplotlib") for item in listed[1:-1]}
+    named = [*listed[1:-1], *listed[-1]["pip"][:-1]]
+    conda = {item.replace("matplotlib-base", "matplotlib") for item in named}
     conda = {item.replace("_", "-") for item in conda}
     wanted = map(Requirement, (*PROJECT["dependencies"], *EXTRAS["book"], *EXTRAS["lab"]))
     here = {(r.name, r.specifier) for r in wanted if not r.marker or r.marker.evaluate(LINUX)}
