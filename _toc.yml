@@ -29,9 +29,16 @@ parts:
       - file: book/course
         sections:
           - file: book/labs/lab-1-operational-laws
+            title: Lab 1, with solutions
           - file: book/labs/lab-2-fork-join
+            title: Lab 2, with solutions
           - file: book/labs/lab-3-group-commit
+            title: Lab 3, with solutions
           - file: book/labs/lab-4-spinning
+            title: Lab 4, with solutions
+          - file: book/labs/project
+            title: The project, with a worked example
+      - file: book/teaching
   - caption: Reference
     chapters:
       - file: book/glossary

@@ -12,7 +12,7 @@ from ziolab.publishing.wheel import PROJECT_FILES, PROJECT_FOLDERS
 from ziolab.resources import data_dir
 
 ROOT = Path(__file__).parents[1]
-SLOW_FOLDERS = {"site", "printed", "publishing", "install"}
+SLOW_FOLDERS = {"site", "printed", "course", "publishing", "install"}
 
 
 def pytest_collection_modifyitems(items):

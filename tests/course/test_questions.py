@@ -8,7 +8,7 @@ from ziolab.paths import Parallel, Series, Stage, spinning
 NUMBER = Question(40.0, "the hint", [(20.0, "you halved it")])
 FUNCTION = Question(lambda sizes, k: k * max(sizes), "the hint", cases=[([1], 1), ([2, 5], 3)])
 STEP = Stage("store", "storage", 10, 1)
-TREE = Question(spinning(Series((STEP, STEP))), "the hint")
+TREE = Question(spinning(Series((STEP, STEP))), "the hint", resources=["spin"])
 
 
 @pytest.mark.parametrize("answer", [40, 40.3, np.float32(39.7), np.int64(40)])
@@ -41,6 +41,7 @@ def test_a_wrong_number_gets_advice_to_suit(answer, advice):
 def test_a_count_must_be_exact():
     count = Question(200, "the hint")
     assert [count.mark(answer).status for answer in (200.0, 201)] == ["right", "wrong"]
+    assert count.mark(199.6) == Mark("wrong", "A whole number is wanted. the hint")
 
 
 def test_a_function_must_be_right_in_every_case():
@@ -85,3 +86,5 @@ def test_an_unknown_lab_or_question_is_refused():
         Lab("lab-4-spining")
     with pytest.raises(ValueError, match="questions 1 to 7, not 8"):
         Lab("lab-4-spinning").check(8, 1)
+    with pytest.raises(ValueError, match="did you mean writer_us"):
+        Lab("lab-4-spinning").show_given("writer")

@@ -15,7 +15,9 @@ from ziolab.publishing.site import toc_pages
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *(page for page in toc_pages() if page.stem != "run-this-book")]
 # `tests/publishing/test_adding_a_study.py` follows that guide, whose blocks are mostly files.
-WITH_COMMANDS = [page for page in PAGES if blocks(prose(page)) and page.stem != "adding-a-study"]
+# `tests/course/test_marking.py` follows the lecturer's page, with a class's work between its steps.
+FOLLOWED = ("adding-a-study", "teaching")
+WITH_COMMANDS = [page for page in PAGES if blocks(prose(page)) and page.stem not in FOLLOWED]
 # These take minutes. An option after the printed ones shortens the first, and CI runs the others.
 STAND_INS = {
     r"ziolab measure flush.*": r"\g<0> --seconds 0.01 --repeats 1",

@@ -12,7 +12,7 @@ from ziolab.publishing.filling import CAPTION, missing_from_text, stale_text
 from ziolab.publishing.notebooks import read_notebook, tags
 from ziolab.publishing.pages import alt_text
 from ziolab.publishing.site import toc_pages
-from ziolab.publishing.starter import copy_starter
+from ziolab.publishing.starter import copy_starter, starter_files
 from ziolab.resources import project_root
 from ziolab.validation import STUDY_IDS
 
@@ -142,7 +142,7 @@ def test_every_parameter_has_a_meaning_and_every_number_a_range(path):
 def test_every_link_leads_to_a_file_and_an_anchor_that_jupyter_knows(where, tmp_path):
     root = project_root()
     if where != "the project":
-        copy_starter(root := tmp_path)
+        copy_starter(root := tmp_path, starter_files())
     pages = [*root.glob("studies/*.ipynb"), *root.glob("book/**/*.ipynb")]
     assert len(pages) > len(STUDY_IDS)
     assert [link for page in pages for link in broken_links(page)] == []

@@ -1,5 +1,6 @@
-"""This package checks a student's answers in the labs, and makes the students' notebooks."""
+"""This package gives each lab its figures, checks the answers, and keeps the project's split."""
 
 from ziolab.course.lab import Lab
+from ziolab.course.projects import CommittedSplit, claim_settings
 
-__all__ = ["Lab"]
+__all__ = ["CommittedSplit", "Lab", "claim_settings"]

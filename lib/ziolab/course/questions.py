@@ -2,16 +2,15 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any, Literal, cast
 
 import numpy as np
 
-from ziolab.paths import Path, mean_time_us, timeline
+from ziolab.course.trees import can_run, first_difference
+from ziolab.paths import Path
 
-# Sizes either side of a stripe's share and of zHyperLink's two tracks.
-_PROBE_PAGES = (1, 2, 7, 24, 25, 128)
 _ABSURDLY_LARGE = 1e30
 _SCALE_HINTS = {
     100: "Check whether a percentage or a fraction is wanted.",
@@ -31,15 +30,20 @@ class Question:
     """One question of a lab, with its answer and its hints.
 
     `right` is a number, a path, or a function that is tried on each of `cases`. An `int` must be
-    matched exactly. `slips` pairs likely wrong answers with advice for each, and any other wrong
-    answer gets the `hint`.
+    matched exactly, and `too_few` and `too_many` say which way a count is out. A path must use the
+    `resources` that the question names, and may call the others what it likes. `slips` pairs likely
+    wrong answers with advice for each, and any other wrong answer gets the `hint`.
     """
 
     right: Any
     hint: str
     slips: Sequence[tuple[Any, str]] = ()
+    _: KW_ONLY
     cases: Sequence[tuple[Any, ...]] = ()
     tolerance: float = 0.01
+    resources: Sequence[str] = ()
+    too_few: str = ""
+    too_many: str = ""
 
     def mark(self, answer: Any) -> Mark:
         """Mark an answer of any type. A student's mistake never raises an exception.
@@ -48,26 +52,54 @@ class Question:
         ('right', 'blank')
         """
         try:
-            given = self._readings(answer)
+            if answer is None or answer is ...:
+                raise _BlankError
+            is_tree = isinstance(self.right, Path)
+            advice = self._advice_on_tree(answer) if is_tree else self._advice_on_numbers(answer)
         except _BlankError:
             return Mark("blank", "Replace the ... with your answer, and run the cell again.")
         except _UnusableError as error:
-            return Mark("wrong", str(error))
-        right = self._readings(self.right)
+            advice = str(error)
+        return Mark("wrong", advice) if advice else Mark("right")
+
+    def _advice_on_tree(self, tree: Any) -> str:
+        if not isinstance(tree, Path):
+            return f"A stage tree is wanted, and this is a {type(tree).__name__}."
+        if not can_run(tree):
+            return (
+                "This tree cannot be run. Series takes one tuple of steps, "
+                "and Parallel a tuple of branches and a tuple of as many labels."
+            )
+        if not (difference := first_difference(tree, self.right, self.resources, self.tolerance)):
+            return ""
+        for slip, advice in self.slips:
+            if not first_difference(tree, slip, self.resources, self.tolerance):
+                return advice
+        return f"{difference} {self.hint}"
+
+    def _advice_on_numbers(self, answer: Any) -> str:
+        given, right = self._readings(answer), self._readings(self.right)
         if self._close(given, right):
-            return Mark("right")
+            return ""
         for slip, advice in self.slips:
             if self._close(given, self._readings(slip)):
-                return Mark("wrong", advice)
+                return advice
+        if isinstance(self.right, int):
+            return self._advice_on_count(float(given[0]))
         for factor, advice in _SCALE_HINTS.items():
             if self._close(given * factor, right) or self._close(given / factor, right):
-                return Mark("wrong", advice)
+                return advice
         if self._close(-given, right):
-            return Mark("wrong", "Check the sign.")
+            return "Check the sign."
         for case, yours, ours in zip(self.cases, given, right, strict=False):
             if not self._close(yours, ours):
-                return Mark("wrong", f"For {_written(case)} yours gives {yours:.4g}. {self.hint}")
-        return Mark("wrong", self.hint)
+                return f"For {_written(case)} yours gives {yours:.4g}. {self.hint}"
+        return self.hint
+
+    def _advice_on_count(self, count: float) -> str:
+        if not count.is_integer():
+            return f"A whole number is wanted. {self.hint}"
+        return f"{self.too_few if count < self.right else self.too_many} {self.hint}".lstrip()
 
     def _close(self, given: Any, right: Any) -> bool:
         tolerance = 0 if isinstance(self.right, int) else self.tolerance
@@ -75,12 +107,8 @@ class Question:
 
     def _readings(self, answer: Any) -> Any:
         """The numbers by which an answer is compared with another."""
-        if answer is None or answer is ...:
-            raise _BlankError
         if self.cases:
             return np.array([_number(_call(answer, case)) for case in self.cases])
-        if isinstance(self.right, Path):
-            return np.array(_behaviour(answer))
         return np.array([_number(answer)])
 
 
@@ -114,21 +142,3 @@ def _call(function: Any, case: tuple[Any, ...]) -> Any:
     except Exception as error:
         problem = f"{type(error).__name__}: {error}"
         raise _UnusableError(f"For {_written(case)} your function raised {problem}") from None
-
-
-def _behaviour(tree: Any) -> list[float]:
-    """Return a path's times and spins at several sizes, so that any equivalent path is accepted."""
-    if not isinstance(tree, Path):
-        raise _UnusableError(f"A stage tree is wanted, and this is a {type(tree).__name__}.")
-    try:
-        spins = [_spin_us(tree, pages) for pages in _PROBE_PAGES]
-        return [*spins, *(mean_time_us(tree, pages) for pages in _PROBE_PAGES)]
-    except (AssertionError, TypeError, ValueError):
-        raise _UnusableError(
-            "This tree cannot be run. Series takes one tuple of steps, "
-            "and Parallel a tuple of branches and a tuple of as many labels."
-        ) from None
-
-
-def _spin_us(tree: Path, pages: int) -> float:
-    return sum(s.end_us - s.start_us for s in timeline(tree, pages) if s.resource == "spin")

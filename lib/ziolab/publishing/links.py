@@ -12,6 +12,7 @@ from ziolab.resources import project_root
 
 LOCAL_LINK = re.compile(r"(?<!!)\[(?P<words>[^\[\]]*)\]\((?![a-z]+:|#)(?P<target>[^)\s]+)\)")
 _ENTRY_NAME = re.compile(r'<b id="([^"]+)">(.*?)</b>')
+_LINK_TO_HANDOUT = re.compile(r"(?m)^.*\]\(student/.*\n*")
 _ENDING = "## Terms and sources"
 
 
@@ -25,6 +26,11 @@ def entries() -> dict[str, str]:
 def entry_names() -> dict[str, str]:
     """The name that stands at each anchor of the glossary and the bibliography."""
     return dict(name for entry in entries().values() for name in _ENTRY_NAME.findall(entry))
+
+
+def without_link_to_handout(text: str) -> str:
+    """Drop the line with which a lab that has solutions points to the student's copy."""
+    return _LINK_TO_HANDOUT.sub("", text).strip()
 
 
 def detached(notebook: Notebook, address_of: Callable[[str], str] | None = None) -> Notebook:

@@ -19,9 +19,22 @@ DOWNLOADS = "_downloads"
 FINGERPRINT_FILE = ".ziolab-site"
 
 
+def handout_of(page: str) -> str | None:
+    """The student's copy of `page`, if that is a lab with solutions."""
+    folder, name = posixpath.split(page)
+    return f"{folder}/student/{name}" if folder == "book/labs" else None
+
+
 def download_path(page: str) -> str:
-    """A notebook's place among the downloads, which is the one that version 0.1 published."""
-    folder = hashlib.md5(f"downloads/{page}".encode(), usedforsecurity=False).hexdigest()
+    """A notebook's place among the downloads. A lab's name says that it has the solutions."""
+    place = _released_path(page)
+    return place.replace(".ipynb", "-solutions.ipynb") if handout_of(page) else place
+
+
+def _released_path(page: str) -> str:
+    """Where version 0.1 published a notebook. Sphinx puts a student's copy there too."""
+    source = page if "/student/" in page else f"downloads/{page}"
+    folder = hashlib.md5(source.encode(), usedforsecurity=False).hexdigest()
     return f"{folder}/{posixpath.basename(page)}"
 
 
@@ -37,15 +50,16 @@ def write_chart_library(site: Path) -> None:
 def write_downloads(
     sources: Path, pages: Iterable[str], site: Path, repository: Repository | None
 ) -> None:
-    """Write each notebook among `pages`, the two tables of verdicts, and the wheel."""
-    for page in pages:
+    """Write each notebook among `pages` and its student's copy, the verdicts, and the wheel."""
+    for page in [each for name in pages for each in (name, handout_of(name)) if each]:
         address_of = partial(repository.file_url, page) if repository else None
         notebook = detached(for_storing(read_notebook(sources / page)), address_of)
         if repository:
             notebook.cells.insert(1, _install_cell(repository))
-        target = site / DOWNLOADS / download_path(page)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(notebook_text(notebook), encoding="utf-8")
+        for place in {download_path(page), _released_path(page)}:
+            target = site / DOWNLOADS / place
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_text(notebook_text(notebook), encoding="utf-8")
     Findings(*load_recorded(), changes=[], problems=[]).write_tables(site)
     build_wheel(site)
     # It tells `ziolab book` that it may build here, and that these outputs are not fresh ones.

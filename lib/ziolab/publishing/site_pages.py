@@ -14,7 +14,7 @@ from ziolab.publishing.links import LOCAL_LINK
 from ziolab.publishing.notebooks import Notebook, markdown_cell, tags
 from ziolab.publishing.pages import TEMPLATES, alt_text, as_page
 from ziolab.publishing.repository import Repository
-from ziolab.publishing.site_files import DOWNLOADS, download_path
+from ziolab.publishing.site_files import DOWNLOADS, download_path, handout_of
 
 _WHEEL = re.compile(r"(?<!`)`(ziolab-[\w.]+-py3-none-any\.whl)`")
 # A page keeps in a comment what it can say only when the repository's address is known.
@@ -54,6 +54,7 @@ def site_markdown(text: str, page: str, repository: Repository | None) -> str:
 
 def launch_links(page: str, repository: Repository) -> dict[str, str]:
     """Where a notebook runs with nothing installed, by the name of the service."""
+    page = handout_of(page) or page  # A lab opens without its solutions.
     return {
         "Binder": repository.binder_url(page),
         "Colab": repository.colab_url(download_path(page)),
@@ -104,7 +105,9 @@ def _attach_captions(page: Notebook) -> None:
 def _box(root: Path, page: str, repository: Repository | None) -> str:
     parameters = list(declared_parameters(root / page).values())
     examples = [(p.name, value) for p in parameters for value in p.alternatives]
+    handout = handout_of(page)
     return TEMPLATES.get_template("rerun.md").render(
+        handout=f"{_to_top(page)}{DOWNLOADS}/{download_path(handout)}" if handout else "",
         name=Path(page).stem,
         download=f"{_to_top(page)}{DOWNLOADS}/{download_path(page)}",
         launches=launch_links(page, repository) if repository else {},

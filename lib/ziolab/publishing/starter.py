@@ -1,5 +1,6 @@
 """Copy out the pages and example scenarios, for a reader to edit."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from ziolab.notebook.parameters import book_notebooks
@@ -7,8 +8,8 @@ from ziolab.publishing.folders import check_writable
 from ziolab.resources import data_dir, project_root
 
 
-def starter_files() -> dict[Path, Path]:
-    """Map each file's place in the copy to its source. The layout is kept, so that links work."""
+def starter_files() -> dict[Path, bytes]:
+    """Each file's content, by its place in the copy. The layout is kept, so that links work."""
     root = project_root()
     pages = [*book_notebooks(), *sorted(root.glob("book/**/*.md"))]
     labs = (path for path in sorted(root.glob("book/labs/student/*")) if path.is_file())
@@ -16,16 +17,17 @@ def starter_files() -> dict[Path, Path]:
     linked = (root / "data" / f"{name}.csv" for name in tables)
     files = {path.relative_to(root): path for path in (*pages, *labs, *linked)}
     examples = (path for path in sorted(data_dir().glob("examples/**/*")) if path.is_file())
-    return files | {path.relative_to(data_dir()): path for path in examples}
+    files |= {path.relative_to(data_dir()): path for path in examples}
+    return {place: source.read_bytes() for place, source in files.items()}
 
 
-def copy_starter(folder: Path) -> tuple[list[Path], list[Path]]:
-    """Copy the files that `folder` lacks. Return those copied, and those that were there."""
-    files = {folder / place: source for place, source in starter_files().items()}
-    for parent in sorted({target.parent for target in files}):
+def copy_starter(folder: Path, files: Mapping[Path, bytes]) -> tuple[list[Path], list[Path]]:
+    """Write the files that `folder` lacks. Return those written, and those that were there."""
+    for parent in sorted({(folder / place).parent for place in files}):
         check_writable(parent)
     copied, kept = [], []
-    for target, source in files.items():
+    for place, content in files.items():
+        target = folder / place
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             file = target.open("xb")
@@ -34,7 +36,7 @@ def copy_starter(folder: Path) -> tuple[list[Path], list[Path]]:
             continue
         try:
             with file:
-                file.write(source.read_bytes())
+                file.write(content)
         except BaseException:
             target.unlink()  # The next run would take half a file for the reader's own work.
             raise

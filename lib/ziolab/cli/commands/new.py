@@ -14,11 +14,19 @@ def register(app: typer.Typer) -> None:
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder, new or not.")],
+    student: Annotated[
+        bool, typer.Option("--student", help="Leave out every solution, for handing to a class.")
+    ] = False,
 ) -> None:
     """Copy out the notebooks, labs and example scenarios to edit. Overwrites nothing."""
+    from ziolab.course.copies import student_copy, whole_copy
     from ziolab.publishing.starter import copy_starter
 
-    copied, kept = copy_starter(folder)
+    copied, kept = copy_starter(folder, student_copy(folder) if student else whole_copy())
     for path in kept:
         tell(f"kept {path}: it is already there")
     say(f"Copied {len(copied)} files to {folder}. The chapters are in {folder / 'studies'}.")
+    if student:
+        say(f"The labs are in {folder / 'book/labs/student'}. No file has a solution.")
+    else:
+        say("This copy has the labs' solutions. For a copy to hand to a class, add --student.")

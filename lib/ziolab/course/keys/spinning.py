@@ -1,24 +1,50 @@
 """Lab 4: Amdahl's law, spinning and the sizing of zIIPs, on the zHyperLink articles."""
 
+import math
 from itertools import count
+from types import SimpleNamespace
 
+from ziolab.course.givens import Given, Picker
 from ziolab.course.questions import Question
 from ziolab.evidence import load_claims
 from ziolab.hardware import SyncLink
-from ziolab.paths import copies, spinning, sync_write
+from ziolab.paths import Series, copies, spinning, sync_write
 from ziolab.solvers import ClosedLoad, LogWriter, erlang_c, solve_chain
 
 
-def questions() -> list[Question]:
-    return [*_amdahl(), *_one_spin(), *_log_writer(), _ziips()]
-
-
-def _amdahl() -> list[Question]:
+def figures(pick: Picker) -> dict[str, Given]:
     claims = load_claims("db2-zhyperlink-2021")
     wait_cut, latency_cut = (
         claims[f"db2-zhyperlink-2021.result.{name}-reduction"].value / 100
         for name in ("log-wait", "latency")
     )
+    return {
+        "wait_cut": Given(pick(wait_cut, 0.45, 0.75, 0.01), "The fall in the wait for the log"),
+        "latency_cut": Given(pick(latency_cut, 0.1, 0.35, 0.01), "The fall in the whole"),
+        "read_spin_us": Given(pick(25, 19, 45), "The spin of a read (µs)"),
+        "avoided_us": Given(pick(10, 6, 16), "The work that it avoids, at full speed (µs)"),
+        "commits_per_s": Given(pick(30_000, 28_000, 50_000, 500), "Commits a second"),
+        "writes_per_s": Given(pick(12_000, 5_000, 13_000, 100), "Log writes a second"),
+        "write_spin_us": Given(pick(45, 35, 70), "The spin of a write (µs)"),
+        "link_fixed_us": Given(pick(30, 18, 48), "The fixed time of one copy's write (µs)"),
+        "link_page_us": Given(pick(3.0, 1.5, 4.5, 0.5), "Its time for each page (µs)"),
+        "writer_us": Given(pick(20, 8, 26), "The writer's own work between writes (µs)"),
+        "ziips_today": Given(pick(2, 2, 9), "The zIIPs that the site has today"),
+        "ziip_busy": Given(pick(0.6, 0.35, 0.7, 0.01), "The share of the time that each is busy"),
+        "added_engines": Given(pick(0.9, 0.5, 0.95, 0.05), "The processors that spinning adds"),
+    }
+
+
+def questions(given: SimpleNamespace) -> list[Question]:
+    return [*_amdahl(given), *_one_spin(given), *_log_writer(given), _ziips(given)]
+
+
+def _throughput_gain(share: float, cut: float) -> float:
+    return share * cut / (1 - share * cut)
+
+
+def _amdahl(given: SimpleNamespace) -> list[Question]:
+    wait_cut, latency_cut = given.wait_cut, given.latency_cut
     return [
         Question(
             latency_cut / wait_cut,
@@ -31,7 +57,7 @@ def _amdahl() -> list[Question]:
             tolerance=0.015,
         ),
         Question(
-            lambda share, cut: share * cut / (1 - share * cut),
+            _throughput_gain,
             "Find the new latency as a share of the old. By Little's law, X = N / R.",
             [
                 (lambda share, cut: share * cut, "That is the fall in latency. Invert the time."),
@@ -42,29 +68,33 @@ def _amdahl() -> list[Question]:
     ]
 
 
-def _one_spin() -> list[Question]:
+def _one_spin(given: SimpleNamespace) -> list[Question]:
+    speed, spin_s = given.avoided_us / given.read_spin_us, given.write_spin_us / 1e6
     return [
         Question(
-            10 / 25,
+            speed,
             "The spin lasts as long on any engine. The work that it avoids takes longer on a slow "
             "one. Set the two equal.",
-            [(25 / 10, "On a faster engine the avoided work shrinks, and spinning looks worse.")],
+            [(1 / speed, "On a faster engine the avoided work shrinks, and spinning looks worse.")],
         ),
         Question(
-            12_000 * 45 / 1e6,
+            given.writes_per_s * spin_s,
             "This is the utilisation law, with the processor as the resource.",
             [
-                (30_000 * 45 / 1e6, "The writer spins once for each write, not for each commit."),
-                (2 * 12_000 * 45 / 1e6, "One spin covers both copies."),
+                (
+                    given.commits_per_s * spin_s,
+                    "The writer spins once for each write, not for each commit.",
+                ),
+                (2 * given.writes_per_s * spin_s, "One spin covers both copies."),
             ],
         ),
     ]
 
 
-def _log_writer() -> list[Question]:
-    one_copy = sync_write(SyncLink(fixed_us=30, page_us=3))
-    together = spinning(copies(one_copy, 2))
-    log = solve_chain(LogWriter(together, overhead_us=20), ClosedLoad(50, 1000, 4096))
+def _log_writer(given: SimpleNamespace) -> list[Question]:
+    one_copy = sync_write(SyncLink(fixed_us=given.link_fixed_us, page_us=given.link_page_us))
+    together, in_turn = spinning(copies(one_copy, 2)), copies(one_copy, 2, parallel=False)
+    log = solve_chain(LogWriter(together, overhead_us=given.writer_us), ClosedLoad(50, 1000, 4096))
     return [
         Question(
             log.spin_engines(together),
@@ -72,23 +102,30 @@ def _log_writer() -> list[Question]:
             [(log.busy_share, "That includes the writer's own work between spins.")],
         ),
         Question(
-            spinning(copies(one_copy, 2, parallel=False)),
+            spinning(in_turn),
             "Put two writes in series, and have the processor spin through both.",
             [
                 (together, "These copies still overlap."),
-                (copies(one_copy, 2, parallel=False), "The times are right, but nothing spins."),
+                (in_turn, "The times are right, but nothing spins."),
+                (Series((together, together)), "That is four writes, since `together` is two."),
             ],
+            tolerance=0.001,
+            resources=["spin"],
         ),
     ]
 
 
-def _ziips() -> Question:
-    busy, spin = 1.2, 0.9
+def _ziips(given: SimpleNamespace) -> Question:
+    busy = given.ziips_today * given.ziip_busy
+    work, today = busy + given.added_engines, erlang_c(given.ziips_today, busy)
+    least_that_fits = math.floor(work) + 1
     return Question(
-        next(ziips for ziips in count(2) if erlang_c(ziips, busy + spin) <= erlang_c(2, busy)),
+        next(ziips for ziips in count(least_that_fits) if erlang_c(ziips, work) <= today),
         "Find today's chance of queueing with erlang_c. Add the spin to the work, then add zIIPs.",
         [
-            (2, "Add up the work. Does it fit?"),
-            (3, "The work fits, but compare its chance of queueing with today's."),
+            (least_that_fits - 1, "Add up the work. Does it fit?"),
+            (least_that_fits, "The work fits, but compare its chance of queueing with today's."),
         ],
+        too_few="On so few zIIPs, work is likelier to queue than it is today.",
+        too_many="That many would do, but so would fewer.",
     )
