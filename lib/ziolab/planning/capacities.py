@@ -23,6 +23,7 @@ from ziolab.planning.plans import Plan
 from ziolab.planning.reported import summary_for
 from ziolab.planning.wording import counted
 from ziolab.reports import Record, Report
+from ziolab.reports.report import BUFFER_WAITS
 from ziolab.reports.summary import log_name
 from ziolab.scenario import Scenario
 from ziolab.scenario.spelling import plain_number, shown
@@ -245,7 +246,7 @@ def _warnings(
         is_general = len(names) == len(logs) > 1
         yield warning if is_general else f"{', '.join(names)}: {warning}"
     for line in (line for report in reports for line in report.warnings):
-        if "log buffer" not in line:  # That one is given above, with its log and its time.
+        if BUFFER_WAITS not in line:  # That one is given above, with its log and its time.
             yield f"In the reports, {line}."
 
 

@@ -12,6 +12,7 @@ from ziolab.planning.plans import Plan, plan_for
 from ziolab.planning.predictions import ask, asked_again
 from ziolab.planning.reported import mixed_setups, with_reports
 from ziolab.reports import Record, Report, Summary, summarise
+from ziolab.reports.report import USE_CAPACITY
 from ziolab.scenario import Scenario
 
 _TIMES = ("write_time_ms", "commit_wait_ms", "transaction_ms")
@@ -84,7 +85,7 @@ def plan_at(task: Task | None) -> Plan | None:
     if task is None:
         return None
     reported = with_reports(task.scenario, [task.report], task.select)
-    reported.warnings = [line for line in reported.warnings if "ziolab capacity" not in line]
+    reported.warnings = [line for line in reported.warnings if USE_CAPACITY not in line]
     if task.setup_changes:
         reported.conflicts = [mixed_setups(task.setup_changes)]
     question = ask(reported, {})

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ziolab.reports.numbers import LARGEST, parse_number
 from ziolab.reports.qjst_labels import plain_label, seconds_past_the_minute, start_of
 from ziolab.reports.qjst_layout import COUNTERS, DATE, Block, Row
-from ziolab.reports.report import PAGE_MB, Notes, Record
+from ziolab.reports.report import BUFFER_WAITS, PAGE_MB, Notes, Record
 
 Column = NDArray[np.float64]
 Columns = dict[str, Column]
@@ -226,9 +226,7 @@ def _doubts(figures: Columns, c: Columns) -> Iterable[tuple[str, NDArray[np.bool
     is_implausible = (write_us < _PLAUSIBLE_WRITE_US[0]) | (write_us > _PLAUSIBLE_WRITE_US[1])
     takes_too_long = write_us * figures["writes_per_copy"] > 1e6 * (interval_s + 1)
     return {
-        "tasks waited for a log buffer, which the model does not cover; check OUTBUFF": (
-            figures["buffer_waits"] > 0
-        ),
+        f"{BUFFER_WAITS}; check OUTBUFF": figures["buffer_waits"] > 0,
         "Writer_Idle_Time is longer than the interval, so logger busy is left out": (
             _idles_too_long(c)
         ),

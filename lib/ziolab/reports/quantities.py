@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from ziolab.reports.numbers import ratio
-from ziolab.reports.report import PAGE_BYTES, PAGE_MB, Record
+from ziolab.reports.report import PAGE_BYTES, PAGE_MB, USE_CAPACITY, Record
 
 # A field of Summary, its value and how it was found. The name WARNING carries only a sentence.
 Figure = tuple[str, Any, str]
@@ -100,8 +100,8 @@ def _peak_warning(
             WARNING,
             None,
             f"the log rate peaks {when}, at {peak_mb_per_s:.4g} MB/s and "
-            f"{peak_mb_per_s / mean_mb_per_s:.1f} times its mean: these figures are the mean, so "
-            "use `ziolab capacity` to plan for the peak",
+            f"{peak_mb_per_s / mean_mb_per_s:.1f} times its mean: these figures are the mean, "
+            f"so {USE_CAPACITY}",
         )
 
 

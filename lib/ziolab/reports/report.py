@@ -10,6 +10,10 @@ Record = Mapping[str, Any]
 PAGE_BYTES = 4096
 PAGE_MB = PAGE_BYTES / 2**20  # MQ counts 256 pages to the MB, and so does the model.
 
+# Parts of two warnings that a study of capacity leaves out, because it says more itself.
+BUFFER_WAITS = "tasks waited for a log buffer, which the model does not cover"
+USE_CAPACITY = "use `ziolab capacity` to plan for the peak"
+
 
 @dataclass(frozen=True)
 class Report:
