@@ -86,13 +86,8 @@ def signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(scratch: str) -> None:
-    """Leave the terminal's signals to the parent, and end with the parent even if it is killed."""
-    tempfile.tempdir = os.environ["TMPDIR"] = scratch
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "setsid"):
-        os.setsid()
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+def follow_parent() -> None:
+    """Make a worker leave Ctrl-C to its parent, and end with it even if the parent is killed."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -100,4 +95,14 @@ def _start_worker(scratch: str) -> None:
             end_with_descendants(child.pid for child in psutil.Process().children())
             os._exit(1)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _start_worker(scratch: str) -> None:
+    """Keep temporary files in `scratch`, and leave the terminal's signals to the parent."""
+    tempfile.tempdir = os.environ["TMPDIR"] = scratch
+    follow_parent()
+    if hasattr(os, "setsid"):
+        os.setsid()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
