@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
-from ziolab.publishing.pdf import PDF_NAME, find_chromium
+from ziolab.publishing.pdf import PDF_NAME, find_browsers
 from ziolab.publishing.site import build_book, is_current
 from ziolab.resources import project_root
 
@@ -16,7 +16,7 @@ SUB_PATH = "waiting-for-the-write"  # GitHub Pages serves a project under its na
 @pytest.fixture(scope="session")
 def site():
     """The built site and its PDF. They are built here only if they are missing or out of date."""
-    if not find_chromium():
+    if not find_browsers():
         pytest.skip("the browser tests need Chromium: on Debian, run `apt-get install chromium`")
     folder = project_root() / "_build/html"
     folder.parent.mkdir(exist_ok=True)
@@ -48,7 +48,7 @@ def site_url(site, tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser(site):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
+        yield playwright.chromium.launch(executable_path=find_browsers()[0])
 
 
 class Visit:

@@ -32,10 +32,6 @@ def find_browsers() -> list[str]:
     )
 
 
-def find_chromium() -> str | None:
-    return next(iter(find_browsers()), None)
-
-
 def require_chromium() -> None:
     if not find_browsers():
         raise ValueError(

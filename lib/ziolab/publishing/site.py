@@ -115,13 +115,13 @@ def stage(sources: Path, runs: Sequence[NotebookRun]) -> None:
         path.write_text(notebook_text(for_storing(run.notebook)), encoding="utf-8")
 
 
-def sphinx(sources: Path, builder: str, *, strict: bool = True) -> Path:
+def sphinx(sources: Path, builder: str) -> Path:
     """Build `sources` with Jupyter Book, and give the folder that holds the pages."""
     output = sources / "_build" / builder
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     command += [str(sources), "--builder", builder, "--path-output", str(output), "-q", "-n"]
-    if strict:  # Without these, a page with a broken reference or a missing number would pass.
-        command += ["-W", "--keep-going"]
+    # Without these, a page with a broken reference or a missing number would pass.
+    command += ["-W", "--keep-going"]
     done = run_program(command, PYTHONUTF8="1")
     warnings = COLOUR_CODE.sub("", done.stderr).replace(f"{sources}/", "").strip()
     if done.returncode:
