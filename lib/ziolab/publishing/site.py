@@ -34,7 +34,8 @@ class BuildError(Exception):
 
 def build_book(out: Path, progress: Progress, *, pdf: bool = False) -> Findings:
     """Run the book's notebooks and, if every study is as recorded, put the site in `out`."""
-    if not all(map(importlib.util.find_spec, ("jupyter_book", "vl_convert", "hatchling"))):
+    needed = ("jupyter_book", "vl_convert", "hatchling", "sphinx_revealjs")
+    if not all(map(importlib.util.find_spec, needed)):
         raise ValueError(
             "the site needs the extra ziolab[book]: install the wheel or the clone again, with "
             "[book] after its path"

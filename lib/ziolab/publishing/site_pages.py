@@ -15,6 +15,7 @@ from ziolab.publishing.notebooks import Notebook, markdown_cell, tags
 from ziolab.publishing.pages import TEMPLATES, alt_text, as_page
 from ziolab.publishing.repository import Repository
 from ziolab.publishing.site_files import DOWNLOADS, download_path, handout_of
+from ziolab.publishing.slide_decks import with_deck_links
 
 _WHEEL = re.compile(r"(?<!`)`(ziolab-[\w.]+-py3-none-any\.whl)`")
 # A page keeps in a comment what it can say only when the repository's address is known.
@@ -48,6 +49,7 @@ def site_markdown(text: str, page: str, repository: Repository | None) -> str:
     def addressed(comment: re.Match[str]) -> str:
         return comment[1].format(repository=repository) if repository else ""
 
+    text = with_deck_links(text)
     text = _WHEEL.sub(rf'<a class="wheel" href="{_to_top(page)}\1" download>\1</a>', text)
     return _WITH_ADDRESS.sub(addressed, LOCAL_LINK.sub(download, text))
 

@@ -1,0 +1,30 @@
+// Start a deck. A phone held upright gets upright slides, since wide ones would be too small to read.
+(() => {
+  const phone = matchMedia("screen and (max-width: 600px) and (orientation: portrait)");
+  // Paper and the speaker's previews show what the room sees.
+  const isCopy = /print-pdf|receiver/.test(location.search);
+
+  function shape() {
+    const isUpright = phone.matches && !isCopy;
+    const [width, height] = isUpright ? [600, 1040] : [1280, 720];
+    const root = document.documentElement;
+    root.classList.toggle("upright", isUpright);
+    root.style.setProperty("--frame-height", `${height}px`);
+    return { width, height };
+  }
+
+  Reveal.initialize({
+    ...shape(),
+    margin: 0.02,
+    center: false,
+    hash: true,
+    hashOneBasedIndex: true,
+    slideNumber: "c/t",
+    transition: "none",
+    controlsTutorial: false,
+    scrollActivationWidth: null,
+    pdfMaxPagesPerSlide: 1,
+    plugins: [RevealNotes],
+  });
+  phone.addEventListener("change", () => Reveal.configure(shape()));
+})();
