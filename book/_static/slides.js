@@ -17,14 +17,16 @@
     ...shape(),
     margin: 0.02,
     center: false,
-    hash: true,
-    hashOneBasedIndex: true,
-    slideNumber: "c/t",
+    hash: true, // Counted from zero: counting from one makes the speaker's view step back a slide.
     transition: "none",
     controlsTutorial: false,
     scrollActivationWidth: null,
     pdfMaxPagesPerSlide: 1,
     plugins: [RevealNotes],
+  });
+  // A handout shows every slide, but reveal.js still hides all but one from a screen reader.
+  Reveal.on("pdf-ready", () => {
+    for (const slide of document.querySelectorAll("section")) slide.removeAttribute("aria-hidden");
   });
   phone.addEventListener("change", () => Reveal.configure(shape()));
 })();

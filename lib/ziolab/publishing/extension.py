@@ -18,7 +18,7 @@ from ziolab.publishing.library_page import document_library
 from ziolab.publishing.repository import find_repository
 from ziolab.publishing.site_files import write_chart_library, write_downloads
 from ziolab.publishing.site_pages import launch_links, site_markdown, site_notebook
-from ziolab.publishing.slide_decks import DeckError, write_decks
+from ziolab.publishing.slide_decks import write_decks
 
 # Scripts that only some pages need, by a mark in the page's body. Vega alone is 300 kB compressed.
 _PAGE_SCRIPTS = {
@@ -84,11 +84,7 @@ def _start_site(app: Sphinx) -> None:
     app.config.numfig = False
     if app.builder.name == "html":
         write_chart_library(Path(app.outdir))
-        try:
-            write_decks(Path(app.srcdir), Path(app.outdir))
-        except DeckError as error:
-            logging.getLogger(__name__).error("%s", error)
-            app.statuscode = 1  # With or without -W, since the course would link to no deck.
+        write_decks(Path(app.srcdir), Path(app.outdir))
 
 
 def _lay_out(app: Sphinx, name: str, source: list[str]) -> None:

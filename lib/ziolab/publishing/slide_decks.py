@@ -103,6 +103,7 @@ def _slide(text: str, lender: Lender) -> Slide:
         return as_plain_text(number)
 
     text = LOCAL_LINK.sub(lambda link: f"[{link['words']}]({_on_site(link)})", text)
+    text = text.replace(" µs", "\N{NO-BREAK SPACE}µs")
     if not (parts := _SLIDE.match(_LOAN.sub(borrowed, text))):
         raise ValueError("a slide begins with a heading, and ends with `Notes:` for the speaker")
     if len(figures) > 1:
