@@ -83,14 +83,13 @@ def test_the_speakers_view_follows_the_slides_from_a_file_with_no_network(browse
         context.on("request", lambda request: requests.append(request.url))
         context.on("weberror", lambda error: errors.append(error.error))
         tab = context.new_page()
-        tab.goto((site / DECKS[0]).as_uri())
+        tab.goto((site / DECKS[0]).as_uri() + "#/4")
         tab.wait_for_selector(".reveal.ready")
-        tab.keyboard.press("ArrowRight")
         with tab.expect_popup() as opened:
             tab.keyboard.press("s")
         preview = opened.value.frame_locator("#current-slide iframe").locator("section.present h2")
         notes = opened.value.locator(".speaker-controls-notes .value")
-        for slide in parsed(site / DECKS[0]).select("section")[1:3]:
+        for slide in parsed(site / DECKS[0]).select("section")[4:6]:
             expect(preview).to_have_text(slide.h2.text, timeout=15_000)
             expect(notes).to_contain_text(slide.select("aside p")[1].text)
             tab.keyboard.press("ArrowRight")
