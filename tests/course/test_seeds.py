@@ -7,7 +7,9 @@ import pytest
 from labs import code, run, solved, statuses
 
 from ziolab.course import Lab
+from ziolab.course.givens import Given
 from ziolab.course.keys import KEYS
+from ziolab.course.questions import Question
 from ziolab.course.variants import variant_of
 
 each_lab = pytest.mark.parametrize("name", KEYS)
@@ -97,3 +99,15 @@ def test_altered_figures_are_not_passed_off_as_measurements(name, displayed):
     displayed.clear()
     run(first_table)
     assert "Not measurements" not in displayed[0]["data"]["text/html"]
+
+
+def test_a_key_whose_answer_no_seed_changes_is_refused_with_the_questions_number(monkeypatch):
+    def figures(pick):
+        return {"size": Given(pick(1.0, 2.0, 9.0), "")}
+
+    def questions(given):
+        return [Question(given.size, "It varies."), Question(5.0, "It does not.")]
+
+    monkeypatch.setitem(KEYS, "edited", (figures, questions))
+    with pytest.raises(ValueError, match=r"check the questions \[2\]"):
+        Lab("edited", "s1")

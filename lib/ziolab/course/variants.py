@@ -1,6 +1,5 @@
 """Turn a seed into one student's version of a lab: its figures, and their answer key."""
 
-import itertools
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +10,9 @@ from types import SimpleNamespace
 from ziolab.course.givens import Given, Picker
 from ziolab.course.keys import KEYS
 from ziolab.course.questions import Question
+
+# Most draws are fair. The limit is for a key that has been edited so that none can be.
+_MOST_DRAWS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,9 +48,18 @@ def variant_of(lab: str, seed: str) -> LabVariant:
     """The book's lab if `seed` is empty, and otherwise the first fair one that the seed draws."""
     if not seed:
         return _drawn(lab, "")
-    drawn = (_drawn(lab, f"{lab}/{seed}/{attempt}") for attempt in itertools.count())
     book = variant_of(lab, "").questions
-    return next(each for each in drawn if all(map(_is_fair, each.questions, book)))
+    always_unfair = set(range(1, len(book) + 1))
+    for attempt in range(_MOST_DRAWS):
+        drawn = _drawn(lab, f"{lab}/{seed}/{attempt}")
+        pairs = enumerate(zip(drawn.questions, book, strict=True), start=1)
+        if not (unfair := {number for number, pair in pairs if not _is_fair(*pair)}):
+            return drawn
+        always_unfair &= unfair
+    raise ValueError(
+        f"no figures for {lab} tell the right answers from the slips and the book's answers: "
+        f"widen the ranges in its key, and check the questions {sorted(always_unfair)}"
+    )
 
 
 def _drawn(lab: str, key: str) -> LabVariant:
