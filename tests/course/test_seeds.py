@@ -1,9 +1,11 @@
 """A seed gives a lab other figures, which the same solutions solve."""
 
 import itertools
+from html import unescape
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from labs import code, run, solved, statuses
 
 from ziolab.course import Lab
@@ -98,7 +100,11 @@ def test_altered_figures_are_not_passed_off_as_measurements(name, displayed):
     assert "Not measurements" in html and "&lt;b&gt;me" in html
     displayed.clear()
     run(first_table)
-    assert "Not measurements" not in displayed[0]["data"]["text/html"]
+    published = displayed[0]["data"]["text/html"]
+    assert "Not measurements" not in published
+    # A question may depend on the caption, as when it says that a rate is for one channel.
+    caption = next(BeautifulSoup(published, "html.parser").stripped_strings)
+    assert len(caption.split()) > 2 and caption in unescape(html)
 
 
 def test_a_key_whose_answer_no_seed_changes_is_refused_with_the_questions_number(monkeypatch):

@@ -58,7 +58,7 @@ class Lab:
 
     def caption(self, published: str) -> str:
         """Caption a table of published figures. With a seed it says that they have been altered."""
-        altered = f"Not measurements: the published figures, altered for the seed {self._seed}"
+        altered = f"{published}. Not measurements: these are altered for the seed {self._seed}"
         return altered if self._seed else published
 
     def check(self, number: int, answer: Any) -> None:
