@@ -124,6 +124,13 @@ def test_a_fault_is_named_with_its_deck_and_slide(root, parts, cause):
         slide_with(root, *parts)
 
 
+def test_a_deck_saved_on_windows_reads_the_same(root):
+    deck = write_deck(root, "Words.")
+    clean = read_deck(deck, Lender(root))
+    deck.write_text(deck.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")
+    assert read_deck(deck, Lender(root)) == clean
+
+
 def test_a_fault_in_a_deck_stops_sphinx(root, monkeypatch):
     monkeypatch.setattr("ziolab.publishing.extension.write_chart_library", lambda site: None)
     write_deck(root, "{{primer.fixed_ms}}")

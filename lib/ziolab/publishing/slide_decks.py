@@ -67,7 +67,7 @@ def write_decks(sources: Path, site: Path) -> None:
 
 def read_deck(deck: Path, lender: Lender) -> list[Slide]:
     slides = []
-    for number, text in enumerate(_BREAK.split(deck.read_text(encoding="utf-8")), start=1):
+    for number, text in enumerate(_BREAK.split(deck.read_text(encoding="utf-8-sig")), start=1):
         try:
             slides.append(_slide(text, lender))
         except ValueError as error:
