@@ -5,11 +5,9 @@ section, which is then run again for each case.
 """
 
 import functools
-import json
 import re
 import symtable
 from contextlib import contextmanager
-from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -22,11 +20,6 @@ from ziolab.validation import STUDY_IDS
 
 HEADING = "## Your own numbers"
 PAGES = [path.stem for path in book_notebooks() if HEADING in path.read_text(encoding="utf-8")]
-RERUNS = [
-    (name, rerun)
-    for path in sorted(Path(__file__).parents[1].glob("release/*/reruns.json"))
-    for name, rerun in json.loads(path.read_bytes()).items()
-]
 every_page = pytest.mark.parametrize("name", PAGES)
 
 
@@ -139,17 +132,6 @@ def test_the_ends_of_the_ranges_give_a_table_a_figure_and_sentences(name, end):
     section = Section(name, pictures=True, **ends)
     assert section.rows and section.figures and section.words
     assert not re.search(r"\b(nan|inf|None)\b", f"{section.rows} {section.words}")
-
-
-@pytest.mark.parametrize(("name", "released"), RERUNS, ids=[name for name, _ in RERUNS])
-def test_the_json_keeps_each_released_name_and_gives_the_readers_numbers(name, released):
-    stored = rerun_values(read_notebook(find_notebook(name)))
-    assert set(released["quoted"]) <= set(stored)
-    if released["changed"]:
-        changed = Section(name, **released["changed"]).quoted
-        # The verdicts are now always those of the publication's settings.
-        following = set(released["following"]) - {"verdict_line"}
-        assert [key for key in following if changed[key] == stored[key]] == []
 
 
 @pytest.mark.parametrize("value", [1, 17, 2.5, "many", (40, 0)])

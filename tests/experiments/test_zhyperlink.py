@@ -18,10 +18,9 @@ from ziolab.model import Mechanisms, build_logger, ziips_needed
 from ziolab.solvers import ClosedLoad, lone_commit_wait_us, solve_latch
 
 STEADY = {
-    "zhpf_write_us": 150,
+    "zhpf_write_us": 180,
     "zhpf_page_us": 10,
     "start_us": 5,
-    "interrupt_us": 30,
     "sync_write_us": 40,
     "sync_page_us": 2,
     "writer_us": 20,
@@ -51,11 +50,11 @@ def log_writer(values, layout):
 @pytest.mark.parametrize(
     "layout, wait_us",
     [
-        (ZHPF, 20 + 30 + 5 + 150),
+        (ZHPF, 20 + 5 + 180),
         (ZHYPERLINK, 20 + 40),
         (ZHYPERLINK_IN_TURN, 20 + 2 * 40),
-        (replace(ZHYPERLINK, sync_share=0), 20 + 30 + 5 + 150),
-        (replace(ZHYPERLINK_IN_TURN, sync_share=0), 20 + 30 + 5 + 150),
+        (replace(ZHYPERLINK, sync_share=0), 20 + 5 + 180),
+        (replace(ZHYPERLINK_IN_TURN, sync_share=0), 20 + 5 + 180),
     ],
 )
 def test_one_page_reaches_both_copies(layout, wait_us):

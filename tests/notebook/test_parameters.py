@@ -1,8 +1,8 @@
 import nbformat
 import pytest
 
-from ziolab.notebook import at_defaults, check_parameters
-from ziolab.notebook.parameters import declared_parameters, find_notebook
+from ziolab.notebook import check_parameters
+from ziolab.notebook.parameters import declared_parameters
 
 CELL = """
 stripes = 4  # volumes, where 1 = unstriped [1 to 16]
@@ -81,17 +81,6 @@ def test_alternatives_are_allowed_and_differ_from_the_default(declare):
     assert alternatives["protocol"] == ["ccw"]
     assert alternatives["mirrored"] == [False]
     assert alternatives["folder"] == []
-
-
-def test_one_changed_parameter_is_noticed():
-    declared = declared_parameters(find_notebook("sas-zhpf"))
-    values = {name: parameter.default for name, parameter in declared.items()}
-    assert at_defaults("sas-zhpf", values)
-    assert not at_defaults("sas-zhpf", values | {"block_size_bytes": 1})
-
-
-def test_a_notebook_that_predates_a_parameter_is_at_its_defaults():
-    assert at_defaults("sas-zhpf", {"block_size_bytes": 27648, "streams": 64, "channels": 2})
 
 
 def test_a_copy_without_its_comments_keeps_the_books_kinds_and_ranges(declare):

@@ -1,11 +1,9 @@
 import json
-import shutil
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from printed import MYST, broken_links, prose
+from printed import broken_links
 
 from ziolab.cli import main
 from ziolab.resources import studies_dir
@@ -129,16 +127,6 @@ def test_an_edited_copy_runs_with_new_numbers_and_a_warning(scratch_project):
     (scratch_project.root / "studies/db2-striping.ipynb").write_text(edited, encoding="utf-8")
     done = scratch_project.ziolab("reproduce", "studies/db2-striping.ipynb")
     assert done.returncode == 1 and "a gain for four pages" in done.stderr
-
-
-def test_a_notebook_from_the_first_release_is_rendered_without_its_myst(scratch_project):
-    released = Path(__file__).parents[1] / "release/926d180/notebooks/primer.json"
-    shutil.copy(released, scratch_project.root / "old.ipynb")
-    done = scratch_project.ziolab("reproduce", "old.ipynb", "--out", "out")
-    assert done.returncode == 0, done.stderr
-    result = scratch_project.root / "out/old.ipynb"
-    assert MYST.findall(prose(result)) == [] == list(broken_links(result))
-    assert 'data-value="fixed_us">150<' in prose(result) and "[Figure 1](#" in prose(result)
 
 
 def test_a_readers_notebook_runs_in_its_folder_and_an_edited_result_is_kept(scratch_project):

@@ -5,11 +5,10 @@ import stat
 import pandas as pd
 import pytest
 
-from ziolab.publishing.notebooks import mark_as_output, notebook_text, read_notebook
 from ziolab.publishing.results_folder import check_results_folder, writing_results
-from ziolab.resources import project_root, studies_dir
+from ziolab.resources import data_dir
 
-OLD_TABLE = project_root() / "tests/release/926d180/recorded/sas-zhpf.scorecard.csv"
+RECORDED = data_dir() / "recorded/sas-zhpf.scorecard.csv"
 NAMES = ("scorecard.csv", "checks.csv", "sas-zhpf.html")
 
 
@@ -20,7 +19,7 @@ def run(folder, study, verdict="agrees"):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("content", [b"mine", OLD_TABLE.read_bytes()], ids=["own", "copied"])
+@pytest.mark.parametrize("content", [b"mine", RECORDED.read_bytes()], ids=["own", "copied"])
 def test_a_users_own_file_is_refused(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(ValueError, match=f"{name} is not from an earlier run"):
@@ -50,18 +49,6 @@ def test_a_result_that_was_edited_or_made_read_only_is_kept(tmp_path, name):
     with pytest.raises(ValueError, match="edited since"):
         run(tmp_path, "sas-zhpf", "disagrees")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
-
-
-def test_the_results_of_the_first_release_are_still_replaced(tmp_path):
-    notebook = read_notebook(studies_dir() / "sas-zhpf.ipynb")
-    mark_as_output(notebook, {})
-    (tmp_path / "sas-zhpf.ipynb").write_text(notebook_text(notebook), encoding="utf-8")
-    (tmp_path / "scorecard.csv").write_bytes(OLD_TABLE.read_bytes())
-    (tmp_path / "sas-zhpf.html").write_text(
-        '<title>sas-zhpf: Waiting for the Write</title>\n<link rel="icon" href="data:,">'
-    )
-    run(tmp_path, "sas-zhpf")
-    assert len(pd.read_csv(tmp_path / "scorecard.csv")) == 1
 
 
 def test_a_second_run_waits_for_the_first_to_finish_writing(tmp_path, monkeypatch):

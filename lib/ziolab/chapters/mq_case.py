@@ -1,7 +1,7 @@
 """The reader's own case in the MQ chapter."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
@@ -19,12 +19,8 @@ from ziolab.chapters.mq_figures import (
 from ziolab.experiments import mq_zhyperwrite as mq
 from ziolab.experiments.mq_bars import STUDY
 from ziolab.figures import Slider, explorer, new_figure
-from ziolab.hardware import PAGES_PER_MB
 from ziolab.inference import Estimate, Fit, Samples, Values, propagate
-from ziolab.model import build_logger
 from ziolab.notebook import quote_own, say
-from ziolab.paths import demands, metro_mirror, striped, timeline, volume_write, zhyperwrite
-from ziolab.solvers import simulate
 from ziolab.validation import published
 from ziolab.validation.mq_charts import bar_id, chart_model, curve_ids
 
@@ -99,7 +95,6 @@ class MirrorCase:
             " ".join(untested),
         )
         quote_own(".1f", our_gain=max(gain.value for gain in gains.values()), last_gain=large.value)
-        self._quote_the_rest()
 
     def explore(self) -> None:
         """Show zHyperWrite's gain against message size, with sliders for distance and tasks."""
@@ -158,30 +153,6 @@ class MirrorCase:
     def _gain(self, message_kib: int) -> Estimate:
         by_host, mirrored = (bar_id("log-rate", message_kib, k) for k in ("zhyperwrite", "pprc"))
         return Estimate.of(self._samples[by_host] / self._samples[mirrored])
-
-    def _quote_the_rest(self) -> None:
-        """The chapter's other numbers that depend on these settings."""
-        values, paper = self._own(self.fit.values), published(STUDY)
-        machine, queue_manager = mq.machine(values), mq.product(values)
-        storage = machine.storage
-        plain = striped(volume_write(storage.volume), self.stripes)
-        by_host = zhyperwrite(plain, self.distance_km)
-        assert storage.mirror is not None
-        mirrored = metro_mirror(plain, storage.mirror, self.distance_km)
-        for name, path in {"plain_us": plain, "pprc_us": mirrored, "zhw_us": by_host}.items():
-            quote_own(",.0f", **{name: max(span.end_us for span in timeline(path, 2))})
-        logger = build_logger(machine, queue_manager, mq.report_layout(values)).writer
-        for name, apart in {"together": False, "apart": True}.items():
-            run = simulate(replace(logger, rewrite_apart=apart), mq.report_load(values, 2))
-            io_us = run.write_time_us(plain, min_pages=2 if run.writes_by_pages[2:].any() else 1)
-            quote_own(".1f", **{name: run.commit_wait_us / io_us})
-        for name, end in {"srb_low": "high", "srb_high": "low"}.items():
-            pages = paper[f"{STUDY}.paced.zhyperwrite.pages-{end}"]
-            writes, ios = PAGES_PER_MB / pages, demands(by_host, pages)["host"].visits
-            quote_own(".2f", **{name: queue_manager.cpu.srb_us(writes, writes * ios, 1) / 1000})
-        pair = [bar_id("log-rate", 2, name) for name in ("zhyperwrite", "pprc")]
-        far = chart_model(pair, distance_km=30)(values)
-        quote_own(".1f", gain_at_30=far[pair[0]] / far[pair[1]])
 
 
 def _gains_in_words(curve: pd.DataFrame) -> str:

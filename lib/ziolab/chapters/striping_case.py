@@ -25,7 +25,7 @@ from ziolab.inference import Estimate, Fit
 from ziolab.notebook import quote_own, say
 from ziolab.notebook.outputs import format_value
 from ziolab.paths import demands
-from ziolab.validation import calibration, published
+from ziolab.validation import published
 
 __all__ = ["StripingCase"]
 
@@ -84,7 +84,6 @@ class StripingCase:
         )
         quote_own("+.0f", own_quiet=self._change.value, own_busy=separate)
         quote_own("d", stripes=self.stripes, break_even=even)
-        self._quote_the_rest()
 
     def explore_sizes(self) -> None:
         """Show the change against pages, with sliders for the stripes and the cost of a start."""
@@ -167,22 +166,6 @@ class StripingCase:
 
     def _busy_change(self, delay_us: float, pages: float, *, independent: bool) -> float:
         return page.busy_change(self.fit, pages, delay_us, self.stripes, independent=independent)
-
-    def _quote_the_rest(self) -> None:
-        """The chapter's other numbers that depend on these settings."""
-        values, sizes = self.fit.values, published_tests()["pages"]
-        online_us = 1000 * calibration("db2-striping")["db2-striping.brokerage.unstriped.log-write"]
-        delay_us = online_us - db2.write_us(values, sizes["online"], stripes=1)
-        (large,) = page.change_samples(self.fit, self.stripes, [sizes["large"]])
-        quote_own("+.1f", large_change=large[0])
-        quote_own(
-            ".0f",
-            common=self._busy_change(delay_us, sizes["online"], independent=False),
-            separate=self._busy_change(delay_us, sizes["online"], independent=True),
-        )
-        ios = self._ios(self.stripes, self.pages_per_commit)
-        quote_own(".3g", ios=ios, own_pages=self.pages_per_commit)
-        quote_own(",.0f", contention_us=self.contention_us)
 
 
 def _break_even_in_words(curve: pd.DataFrame) -> str:

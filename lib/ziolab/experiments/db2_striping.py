@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ziolab.deprecation import Deprecated, deprecated_names
 from ziolab.experiments.symbols import as_parameter, model_values
 from ziolab.hardware import PAGE_BYTES, Link
 from ziolab.inference import Parameter, Values
@@ -35,12 +34,6 @@ __all__ = [
     "write_us",
 ]
 
-__getattr__ = deprecated_names(
-    __name__,
-    volume=Deprecated(
-        since="0.2.0", target="ziolab._released.builders.striping_volume", use="machine(values)"
-    ),
-)
 
 MACHINE = "z196-ds8800"
 #: The number of stripes in IBM's striped tests.

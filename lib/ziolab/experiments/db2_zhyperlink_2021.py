@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from ziolab.deprecation import Deprecated, deprecated_names
 from ziolab.experiments import zhyperlink
 from ziolab.inference import Parameter, Values
 from ziolab.model import run_log
@@ -11,12 +10,6 @@ from ziolab.solvers import ClosedLoad, LogResult
 
 __all__ = ["PARAMETERS", "ROWS_PER_COMMIT", "THREADS", "Run", "inserting_threads", "run"]
 
-__getattr__ = deprecated_names(
-    __name__,
-    load=Deprecated(
-        since="0.2.0", target="ziolab._released.builders.insert_load", use="inserting_threads"
-    ),
-)
 
 #: The number of inserting threads.
 THREADS = 50

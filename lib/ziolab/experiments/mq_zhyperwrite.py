@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from ziolab.deprecation import Deprecated, deprecated_names
 from ziolab.experiments.symbols import as_parameter, model_values
 from ziolab.hardware import Storage
 from ziolab.inference import Parameter, Values
@@ -35,18 +34,6 @@ __all__ = [
     "report_load",
 ]
 
-__getattr__ = deprecated_names(
-    __name__,
-    **{
-        name: Deprecated(since="0.2.0", target=f"ziolab._released.builders.mq_{name}", use=use)
-        for name, use in {
-            "storage": "machine(values)",
-            "logger_cpu": "product(values)",
-            "message_load": "ziolab.model.put_and_get_load",
-            "log_writer": "ziolab.model.build_logger",
-        }.items()
-    },
-)
 
 MACHINE = "z14-ds8870"
 TASKS, STRIPES = 3, 4

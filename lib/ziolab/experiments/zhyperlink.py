@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from ziolab.deprecation import Deprecated, deprecated_names
 from ziolab.experiments.symbols import as_parameter, model_values
 from ziolab.inference import Parameter, Values
 from ziolab.model import Machine, Product, load_parameters
@@ -18,16 +17,6 @@ __all__ = [
     "product",
 ]
 
-_BUILDERS = "ziolab._released.builders"
-__getattr__ = deprecated_names(
-    __name__,
-    storage=Deprecated(since="0.2.0", target=f"{_BUILDERS}.link_storage", use="machine(values)"),
-    sync_link=Deprecated(since="0.2.0", target=f"{_BUILDERS}.sync_link", use="machine(values)"),
-    log_writer=Deprecated(
-        since="0.2.0", target=f"{_BUILDERS}.link_log_writer", use="ziolab.model.build_logger"
-    ),
-    ziips_needed=Deprecated(since="0.2.0", target="ziolab.model.ziips_needed"),
-)
 
 MACHINE = "z14-ds8880"
 #: Two copies of the log, written together with zHPF.
@@ -55,16 +44,6 @@ WRITE_PARAMETERS = (
     Parameter(
         "zhpf_page_us", "µs/page", "assumed", 9.6, 4, 23, "Time per extra page of a zHPF write"
     ),
-    # Version 0.1 kept this time apart. It is now a part of the zHPF write, as statistics have it.
-    Parameter(
-        "interrupt_us",
-        "µs",
-        "specified",
-        0,
-        0,
-        0,
-        "Time of the interrupt, beyond that of the write",
-    ),
     *(replace(parameter, origin="assumed") for parameter in _BORROWED.values()),
 )
 #: The processor time that is avoided by spinning for one I/O.
@@ -79,7 +58,7 @@ def in_symbols(values: Values) -> dict[str, float]:
     """Return a copy of the model's values, with the chapters' short names added."""
     page_us = values["ds8880.volume.page_us"] + values["ds8880.volume.shared_page_us"]
     write_us = values["z14.io.start_us"] + values["ds8880.volume.fixed_us"] + page_us
-    whole = {"zhpf_write_us": write_us, "zhpf_page_us": page_us, "interrupt_us": 0.0}
+    whole = {"zhpf_write_us": write_us, "zhpf_page_us": page_us}
     return {**values, **{symbol: values[key] for symbol, key in _SYMBOLS.items()}, **whole}
 
 
@@ -96,7 +75,7 @@ def machine(values: Values) -> Machine:
     if "zhpf_write_us" in values:
         page_us = values["zhpf_page_us"]
         shared_us = min(values.get("ds8880.volume.shared_page_us", 0), page_us)
-        whole_us = values["zhpf_write_us"] + values.get("interrupt_us", 0)
+        whole_us = values["zhpf_write_us"]
         known |= {
             "ds8880.volume.fixed_us": max(whole_us - known["z14.io.start_us"] - page_us, 0),
             "ds8880.volume.shared_page_us": shared_us,

@@ -1,14 +1,13 @@
 """A chapter calls these functions to put its results into its prose, its tables and its record."""
 
 from ziolab.notebook.outputs import record
-from ziolab.notebook.parameters import at_defaults, check_parameters
+from ziolab.notebook.parameters import check_parameters
 from ziolab.notebook.quoting import open_page, quote, quote_all, quote_own, say_quoted
 from ziolab.notebook.remarks import say, soft_assert
 from ziolab.notebook.scorecard import show_scorecard
 from ziolab.notebook.tables import show_table
 
 __all__ = [
-    "at_defaults",
     "check_parameters",
     "open_page",
     "quote",

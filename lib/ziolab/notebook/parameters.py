@@ -15,7 +15,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Iterable, MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -108,16 +108,6 @@ def check_parameters(notebook: str, namespace: MutableMapping[str, Any]) -> None
         value = namespace[name]
         is_whole = isinstance(value, float) and value.is_integer()
         namespace[name] = declared[name].parse(f"{value:.0f}" if is_whole else str(value))
-
-
-def at_defaults(notebook: str, namespace: Mapping[str, Any]) -> bool:
-    """Say whether every parameter has the value with which the book was published.
-
-    Call it below the parameters cell, as ``at_defaults("db2-striping", globals())``. A parameter
-    that the chapter has gained since the calling notebook was copied counts as unchanged.
-    """
-    declared = declared_parameters(find_notebook(notebook))
-    return all(namespace.get(name, p.default) == p.default for name, p in declared.items())
 
 
 def running_notebook(name: str) -> Path:

@@ -109,8 +109,8 @@ def _run_here(path: Path, parameters: Mapping[str, Any] | None, folder: Path | N
     logging.getLogger("papermill").setLevel(logging.CRITICAL)  # Its errors are reported below.
     notebook = read_own_notebook(path)
     notebook.metadata.update(KERNEL_METADATA)
-    # A notebook may guard its prose with plain assertions, as those of version 0.1 do. Run on past
-    # them, so that the report can name the rows of the scorecard that moved.
+    # A reader's notebook may guard its prose with plain assertions. A failed one is a warning, as
+    # for `soft_assert`, so the run goes on past it.
     guards = [cell for cell in notebook.cells if _is_guard(cell)]
     for cell in guards:
         cell.metadata["tags"] = [*tags(cell), "raises-exception"]

@@ -105,8 +105,7 @@ def is_our_output(path: Path) -> bool:
         notebook = read_own_notebook(path)
     except ValueError:
         return False
-    mark, now = notebook.metadata.get("ziolab", {}), _sources_hash(notebook)
-    return bool(mark.get("executed")) and mark.get("sources", now) == now  # 0.1 kept no hash.
+    return bool(notebook.metadata.get("ziolab", {}).get("sources") == _sources_hash(notebook))
 
 
 def is_solution_heading(cell: Any) -> bool:

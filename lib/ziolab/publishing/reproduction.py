@@ -6,9 +6,7 @@ from pathlib import Path
 from ziolab.notebook.parameters import Value
 from ziolab.publishing.choosing import is_the_books
 from ziolab.publishing.execution import NotebookRun, Progress, run_notebook, run_notebooks
-from ziolab.publishing.filling import fill_text
 from ziolab.publishing.links import detached
-from ziolab.publishing.myst import without_myst
 from ziolab.publishing.notebooks import for_storing, mark_as_output, notebook_text
 from ziolab.publishing.results_folder import TABLES, check_results_folder, writing_results
 from ziolab.publishing.standalone import standalone_html
@@ -57,9 +55,7 @@ def _check_destination(out: Path, paths: Sequence[Path], *tables: str) -> None:
 
 
 def _write(run: NotebookRun, parameters: Mapping[str, Value], folder: Path) -> None:
-    notebook = without_myst(run.notebook)
-    fill_text(notebook)
-    notebook = for_storing(detached(notebook))
+    notebook = for_storing(detached(run.notebook))
     mark_as_output(notebook, parameters)
     path = folder / run.source.name
     path.write_text(notebook_text(notebook), encoding="utf-8")

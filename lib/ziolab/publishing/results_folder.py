@@ -19,9 +19,6 @@ from ziolab.publishing.notebooks import is_our_output
 TABLES = ("scorecard.csv", "checks.csv")
 _HASHES, _LOCK = ".ziolab-results.json", ".ziolab-results.lock"
 _LOCK_TIMEOUT_S = 60
-# Version 0.1 kept no hashes, so its files are known by how they begin.
-_OLD_TABLE = b"id,source,basis,rule,verdict,relation,published,published_high,ours,low,high,naive,"
-_OLD_PAGE = b': Waiting for the Write</title>\n<link rel="icon" href="data:,">'
 
 
 def check_results_folder(folder: Path, names: Iterable[str]) -> None:
@@ -67,17 +64,7 @@ def _keep_other_studies(old: Path, new: Path) -> None:
 def _is_ours(path: Path, hashes: dict[str, str]) -> bool:
     if path.suffix == ".ipynb":
         return is_our_output(path)  # Jupyter rewrites a notebook that is merely opened.
-    if path.name in hashes:
-        return _hash(path) == hashes[path.name]
-    with path.open("rb") as file:
-        opening = file.read(1000).replace(b"\r\n", b"\n")
-    if path.suffix == ".html":
-        return _OLD_PAGE in opening and is_our_output(path.with_suffix(".ipynb"))
-    return opening.startswith(_OLD_TABLE) and _has_our_notebook(path.parent)
-
-
-def _has_our_notebook(folder: Path) -> bool:
-    return any(map(is_our_output, folder.glob("*.ipynb")))
+    return _hash(path) == hashes.get(path.name)
 
 
 def _hash(path: Path) -> str:

@@ -27,15 +27,11 @@ def handout_of(page: str) -> str | None:
 
 def download_path(page: str) -> str:
     """A notebook's place among the downloads. A lab's name says that it has the solutions."""
-    place = _released_path(page)
-    return place.replace(".ipynb", "-solutions.ipynb") if handout_of(page) else place
-
-
-def _released_path(page: str) -> str:
-    """Where version 0.1 published a notebook. Sphinx puts a student's copy there too."""
+    # Sphinx chooses the folder of a student's copy in this way, and the others follow suit.
     source = page if "/student/" in page else f"downloads/{page}"
     folder = hashlib.md5(source.encode(), usedforsecurity=False).hexdigest()
-    return f"{folder}/{posixpath.basename(page)}"
+    place = f"{folder}/{posixpath.basename(page)}"
+    return place.replace(".ipynb", "-solutions.ipynb") if handout_of(page) else place
 
 
 def write_chart_library(site: Path) -> None:
@@ -56,10 +52,9 @@ def write_downloads(
         notebook = detached(for_storing(read_notebook(sources / page)), address_of)
         if repository:
             notebook.cells.insert(1, _install_cell(repository))
-        for place in {download_path(page), _released_path(page)}:
-            target = site / DOWNLOADS / place
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_text(notebook_text(notebook), encoding="utf-8")
+        target = site / DOWNLOADS / download_path(page)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(notebook_text(notebook), encoding="utf-8")
     Findings(*load_recorded(), changes=[], problems=[]).write_tables(site)
     build_wheel(site)
     # It tells `ziolab book` that it may build here, and that these outputs are not fresh ones.

@@ -1,6 +1,5 @@
 """A user's validated system and workload, and the hardware that it names."""
 
-from ziolab.deprecation import Deprecated, deprecated_names
 from ziolab.scenario.equipment import Equipment, load_equipment
 from ziolab.scenario.schema import Scenario
 from ziolab.scenario.spelling import PRESET_NAMES
@@ -15,11 +14,3 @@ __all__ = [
     "parse_scenario",
     "parse_settings",
 ]
-
-__getattr__ = deprecated_names(
-    __name__,
-    **{
-        name: Deprecated(since="0.2.0", target=f"ziolab._released.presets.{name}", use=use)
-        for name, use in {"Preset": "Equipment", "load_preset": "load_equipment"}.items()
-    },
-)

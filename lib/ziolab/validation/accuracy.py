@@ -34,7 +34,7 @@ def verdict_counts(scorecard: pd.DataFrame, basis: str = "predicted") -> dict[st
 
 
 def unguided(rows: pd.DataFrame) -> pd.DataFrame:
-    """Select the rows that did not guide the model's design. Version 0.1 marks none as guided."""
+    """Select the rows that did not guide the model's design. A table may lack the column."""
     return rows[rows["guided"] != "yes"] if "guided" in rows else rows
 
 

@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 
-from ziolab.deprecation import Deprecated, deprecated_names
 from ziolab.experiments.mq_bars import (
     CHARTS,
     QUANTITIES,
@@ -21,15 +20,6 @@ from ziolab.model import ALL_MECHANISMS, Mechanisms
 from ziolab.model.solving import USUAL_COMMITS
 
 __all__ = ["CHARTS", "bar_id", "chart_model", "curve_ids", "curve_of", "rms_error"]
-
-__getattr__ = deprecated_names(
-    __name__,
-    descend=Deprecated(
-        since="0.2.0",
-        target="ziolab._released.fits.descend",
-        use="ziolab.calibration.mq_fit.search",
-    ),
-)
 
 
 def chart_model(

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from ziolab.calibration import laboratories
-from ziolab.deprecation import Deprecated, deprecated_names
 from ziolab.evidence import Claim, read_rows
 from ziolab.evidence.outside_claims import claim_of, outside_checks
 from ziolab.inference import Samples
@@ -17,13 +16,6 @@ from ziolab.validation.rules import judge
 
 __all__ = ["by_curve", "load", "score"]
 
-__getattr__ = deprecated_names(
-    __name__,
-    **{
-        name: Deprecated(since="0.2.0", target=f"ziolab._released.outside_test.{name}", use="load")
-        for name in ("frozen_fit", "predict")
-    },
-)
 
 Row = Mapping[str, str]
 
@@ -59,7 +51,8 @@ def _comparable(
 def score(samples: Mapping[str, Samples]) -> pd.DataFrame:
     """Judge the model's samples against each published figure, and return a row for each.
 
-    `error` is in percentage points for a change, and otherwise in percent.
+    A figure for which there are no samples is left out. `error` is in percentage points for a
+    change, and otherwise in percent.
     """
     rows, lines = check_rows(), []
     # The report on file transfer is that laboratory's too, though no fit uses it.
@@ -68,7 +61,7 @@ def score(samples: Mapping[str, Samples]) -> pd.DataFrame:
         claim = claim_of(row)
         judged: dict[str, float | str] = {"verdict": ""}
         if row["basis"] not in _UNSCORED:
-            if key not in samples:  # Samples made for an earlier version lack the later rows.
+            if key not in samples:
                 continue
             claim, ours = _comparable(row, rows, samples)
             judgement = judge(claim, row["rule"], ours, assumed=row["assumed"] == "yes")

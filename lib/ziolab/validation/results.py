@@ -62,10 +62,6 @@ class Results:
         """Format a table of the claims of one basis, each beside our figure."""
         return display.comparison_table(self.scorecard[self.scorecard["basis"] == basis])
 
-    def change_table(self) -> pd.DataFrame:
-        """Format a table of the model's verdict on each published change or ratio."""
-        return display.comparison_table(self._model_rows(self.checks), with_basis=True)
-
     def miss_table(self) -> pd.DataFrame:
         """Format a table of every figure, change or ratio with which the model disagrees."""
         derived = self.checks[~self.checks["target"].isin(self._model_rows(self.scorecard)["id"])]

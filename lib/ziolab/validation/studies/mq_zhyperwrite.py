@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from ziolab.calibration.mq_fit import fit_inputs, fit_mq
-from ziolab.deprecation import Deprecated, deprecated_names
 from ziolab.experiments.mq_bars import CHARTS, STUDY, bar_id, curve_ids
 from ziolab.experiments.mq_zhyperwrite import MESSAGE_SIZES_KIB, MIRRORS, Rig, report_layout
 from ziolab.hardware import PAGE_BYTES, PAGES_PER_MB
@@ -17,12 +16,6 @@ from ziolab.validation.mq_side_fits import RIVAL_SETUPS
 
 __all__ = ["RIVAL_SETUPS", "fit", "fit_inputs", "naive", "predict"]
 
-__getattr__ = deprecated_names(
-    __name__,
-    stored_fit=Deprecated(
-        since="0.2.0", target="ziolab._released.fits.stored_mq_fit", use="fit(calibration)"
-    ),
-)
 
 _SIZES = np.array(MESSAGE_SIZES_KIB)
 _LARGEST = MESSAGE_SIZES_KIB[-1]
