@@ -34,14 +34,14 @@ serve: .venv/.book
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
 refresh: .venv/.book
-	$(BIN)/python -m ziolab.publishing.refresh $(NOTEBOOKS)
+	$(BIN)/python -m ziolab.runner.refresh $(NOTEBOOKS)
 	$(BIN)/python -m ziolab.course
 
 refit: .venv/.book
-	$(BIN)/python -m ziolab.validation.refit
+	$(BIN)/python -m ziolab.refit
 
 first-answers: .venv/.book
-	$(BIN)/python -m ziolab.planning.first_answers
+	$(BIN)/python -m ziolab.chapters.your_own_system.first_answers
 
 bench: .venv/.dev
 	$(BIN)/python ci/bench_capacity.py

@@ -15,8 +15,9 @@ parse:
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
+    - sphinx.ext.autosummary
     - sphinx.ext.viewcode
-    - ziolab.publishing.extension
+    - ziolab.website.extension
   config:
     project: Waiting for the Write
     language: en
@@ -47,6 +48,7 @@ sphinx:
       pygments_dark_style: a11y-high-contrast-dark
     default_role: literal
     autodoc_default_options: {members: true, undoc-members: true}
+    autosummary_generate: false
     autodoc_member_order: bysource
     # A type links to its entry if it has one. Other projects' manuals would need the network.
     nitpick_ignore_regex: [["py:(class|obj)", ".*"]]

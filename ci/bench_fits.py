@@ -22,7 +22,7 @@ def report(name: str, work: Callable[[], object]) -> None:
 def refit_a_copy() -> None:
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copytree(data_dir(), f"{folder}/data")
-        command = [sys.executable, "-m", "ziolab.validation.refit"]
+        command = [sys.executable, "-m", "ziolab.refit"]
         subprocess.run(command, env=os.environ | {"ZIOLAB_DATA": str(copy)}, check=True)
 
 

@@ -7,19 +7,19 @@ from unittest import mock
 
 import numpy as np
 
-from ziolab.calibration import mq_fit
+from ziolab.experiments.mq_zhyperwrite import CHARTS, chart_model, curve_ids
 from ziolab.inference import find_mode
 from ziolab.inference.laplace import _cost
+from ziolab.studies.mq_zhyperwrite import fitting
 from ziolab.validation import calibration
-from ziolab.validation.mq_charts import CHARTS, chart_model, curve_ids
 
 STEPS, KEPT, STRIDE = 8000, 200, 0.35
 
 
 def main() -> None:
-    observed = mq_fit.fit_inputs(calibration("mq-zhyperwrite"))
+    observed = fitting.fit_inputs(calibration("mq-zhyperwrite"))
     with mock.patch("ziolab.calibration.estimation.find_mode", wraps=find_mode) as search:
-        found = mq_fit._estimate(observed, commits=10_000)
+        found = fitting._estimate(observed, commits=10_000)
     residuals, random = search.call_args.args[0], np.random.default_rng(0)
     size = len(found.priors)
     # The fit holds such a parameter at its prior, so the sampler must not learn it either.
@@ -41,7 +41,7 @@ def main() -> None:
 
     def bars(points: np.ndarray) -> np.ndarray:
         drawn = (found.priors.values_at(scores) for scores in found.posterior.draws(points))
-        return np.log([list(model(mq_fit._in_symbols(values)).values()) for values in drawn])
+        return np.log([list(model(fitting._in_symbols(values)).values()) for values in drawn])
 
     sampled = bars(np.array(chain[STEPS // 10 :: STEPS // KEPT]))
     normal = bars(random.normal(size=(KEPT, size)) * free)

@@ -25,6 +25,10 @@ JSON_COMMANDS = (
     "plan examples/db2-local.yml",
     "plan examples/mq-dual.yml --report examples/reports/mq-qjst.csv --select MQP1",
     "sweep examples/db2-mirrored.yml --vary mirror.distance_km=12,20 --ranges --out grid.csv",
+    "capacity examples/mq-mirrored.yml --report examples/reports/mq-day.csv --growth 15"
+    " --select MQP1",
+    "trial examples/mq-mirrored.yml --option zhyperwrite --before examples/reports/mq-before.csv"
+    " --after examples/reports/mq-after.csv",
     "read examples/reports/mq-qjst.csv",
     "read examples/reports/db2-omegamon.txt",
     "read examples/reports/igw289i.txt",
@@ -52,21 +56,20 @@ def describe_commands() -> dict[str, Any]:
 def describe_outputs(line: str, folder: Path) -> dict[str, Any]:
     """Run a command. Gives the keys that it prints, and the keys or columns of each new file."""
     before = set(folder.rglob("*"))
-    found: dict[str, Any] = {"json": _key_paths(run_ziolab(line, folder))}
+    printed = json.loads(_printed(f"{line} --format json", folder))
+    if "quoted" in printed:
+        printed["quoted"] = {}  # The names inside it follow a chapter's text.
+    found: dict[str, Any] = {"json": _key_paths(printed)}
     for path in sorted(set(folder.rglob("*.*")) - before):
         layout: list[str] = []
         if path.suffix == ".csv":
             layout = next(csv.reader(path.read_text(encoding="utf-8").splitlines()))
-        elif path.suffix == ".json":
+        elif path.suffix == ".json" and not path.name.startswith("."):
             layout = _key_paths(json.loads(path.read_bytes()))
         found[path.relative_to(folder).as_posix()] = layout
     if line.startswith("read"):
         found["csv"] = next(csv.reader(_printed(f"{line} --format csv", folder).splitlines()))
     return found
-
-
-def run_ziolab(line: str, folder: Path) -> Any:
-    return json.loads(_printed(f"{line} --format json", folder))
 
 
 def _printed(line: str, folder: Path) -> str:

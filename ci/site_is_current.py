@@ -3,6 +3,6 @@
 import sys
 from pathlib import Path
 
-from ziolab.publishing.site import is_current
+from ziolab.website.building import is_current
 
 sys.exit(not is_current(Path("_build/html")))

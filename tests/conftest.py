@@ -8,11 +8,11 @@ import nbformat
 import pandas as pd
 import pytest
 
-from ziolab.publishing.wheel import PROJECT_FILES, PROJECT_FOLDERS
 from ziolab.resources import data_dir
+from ziolab.website.wheel import PROJECT_FILES, PROJECT_FOLDERS
 
 ROOT = Path(__file__).parents[1]
-SLOW_FOLDERS = {"site", "printed", "course", "publishing", "install"}
+SLOW_FOLDERS = {"site", "printed", "course", "runner", "website", "install"}
 
 
 def pytest_collection_modifyitems(items):

@@ -6,13 +6,14 @@ import pytest
 
 from ziolab.calibration import Observation, estimate, fitted_observations, load_observations
 from ziolab.calibration.joint import all_setups, joint_priors
-from ziolab.calibration.mq_fit import fit_inputs, search
+from ziolab.experiments import mq_zhyperwrite as mq
 from ziolab.experiments.mq_zhyperwrite import PARAMETERS, Rig, report_layout
 from ziolab.experiments.setups import Setup
 from ziolab.inference import central_values
 from ziolab.model import build_logger
 from ziolab.paths import LogLayout
-from ziolab.validation import calibration, mq_charts, outside
+from ziolab.studies.mq_zhyperwrite.fitting import fit_inputs, search
+from ziolab.validation import calibration, outside
 
 PAGES = (1, 8, 64, 128)
 
@@ -66,7 +67,7 @@ def test_a_figure_that_no_set_up_gives_is_an_error():
 def test_the_mq_search_recovers_the_parameters_behind_synthetic_charts():
     moved = {"fixed_us": 150, "mirror_fixed_us": 380, "write_cpu_us": 18, "archive_cpu_us": 420}
     observed = fit_inputs(calibration("mq-zhyperwrite"))
-    synthetic = mq_charts.chart_model(observed)(central_values(PARAMETERS) | moved | {"seed": 99})
+    synthetic = mq.chart_model(observed)(central_values(PARAMETERS) | moved | {"seed": 99})
     found = search(synthetic, commits=10_000)
     assert {name: found[name] for name in moved} == pytest.approx(moved, rel=0.06)
 

@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup
 
 from ziolab.notebook.outputs import DIGEST_TEXT, rerun_values
 from ziolab.notebook.parameters import book_notebooks, declared_parameters, find_notebook
-from ziolab.publishing.notebooks import read_notebook, tags
+from ziolab.runner.notebooks import read_notebook, tags
 from ziolab.validation import STUDY_IDS
 
 HEADING = "## Your own numbers"

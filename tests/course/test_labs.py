@@ -10,7 +10,7 @@ from ziolab.course.handouts import blanked, handouts
 from ziolab.course.keys import KEYS
 from ziolab.course.variants import variant_of
 from ziolab.paths import Path, Series, Stage
-from ziolab.publishing.notebooks import is_solution_heading, tags
+from ziolab.runner.notebooks import is_solution_heading, tags
 
 each_lab = pytest.mark.parametrize("name", KEYS)
 each_notebook = pytest.mark.parametrize("name", [*KEYS, "project"])

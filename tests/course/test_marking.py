@@ -12,8 +12,8 @@ from printed import blocks, commands, prose, run_script, with_our_python
 
 from ziolab.course.keys import KEYS
 from ziolab.course.variants import variant_of
-from ziolab.publishing.notebooks import is_solution_heading, read_notebook, tags
 from ziolab.resources import project_root
+from ziolab.runner.notebooks import is_solution_heading, read_notebook, tags
 
 pytest.importorskip("nbgrader", reason="the extra `marking` is not installed")
 
@@ -158,4 +158,4 @@ def test_a_lecturer_can_see_the_solutions_for_a_students_seed(tmp_path):
 
 def test_the_page_renews_a_lab_with_a_target_that_exists():
     done = run_script([f"{REFRESH[0]} --dry-run"], project_root(), with_our_python())
-    assert f"ziolab.publishing.refresh {LAB}" in done.stdout
+    assert f"ziolab.runner.refresh {LAB}" in done.stdout

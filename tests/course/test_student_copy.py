@@ -9,10 +9,10 @@ from printed import broken_links, run_script, with_our_python
 
 from ziolab.course.copies import student_copy, whole_copy
 from ziolab.notebook.parameters import book_notebooks
-from ziolab.publishing.filling import missing_from_text
-from ziolab.publishing.notebooks import read_notebook, tags
-from ziolab.publishing.starter import copy_starter
 from ziolab.resources import project_root
+from ziolab.runner.filling import missing_from_text
+from ziolab.runner.notebooks import read_notebook, tags
+from ziolab.runner.starter import copy_starter
 
 LONG_ENOUGH_TO_TELL = 40
 

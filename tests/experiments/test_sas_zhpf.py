@@ -4,8 +4,8 @@ import pytest
 
 from ziolab.experiments import sas_zhpf as sas
 from ziolab.inference import central_values
+from ziolab.studies import sas_zhpf as study
 from ziolab.validation import calibration, published, score
-from ziolab.validation.studies import sas_zhpf as study
 
 ROUND_COSTS = {"ccw_io_us": 30, "ccw_block_us": 40, "zhpf_io_us": 10, "zhpf_block_us": 2}
 VALUES = central_values(sas.PARAMETERS) | ROUND_COSTS

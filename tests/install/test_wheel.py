@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from ziolab.publishing.wheel import PROJECT_FILES
+from ziolab.website.wheel import PROJECT_FILES
 
 ROOT = Path(__file__).parents[2]
 # The whole book is built once already. Two short pages try the same machinery.

@@ -9,12 +9,13 @@ import pytest
 from ziolab.experiments import db2_striping, db2_zhyperlink_2019, db2_zhyperlink_2021, zhyperlink
 from ziolab.experiments import mq_zhyperwrite as mq
 from ziolab.inference import central_values
-from ziolab.planning import system
-from ziolab.planning.adjustments import Adjustment
-from ziolab.planning.draws import SITE_ASSUMPTIONS
-from ziolab.planning.matched_site import Site
+from ziolab.planning.site import runs
+from ziolab.planning.site.draws import SITE_ASSUMPTIONS
+from ziolab.planning.site.matched import Site
+from ziolab.planning.site.runs import Adjustment
 from ziolab.scenario import Scenario
-from ziolab.validation import calibration, load_study, mq_side_fits
+from ziolab.studies.mq_zhyperwrite import side_fits
+from ziolab.validation import calibration, load_study
 from ziolab.validation.rules import VALUE_TOLERANCE
 
 ASSUMED = central_values(SITE_ASSUMPTIONS)
@@ -26,7 +27,7 @@ def fitted(study):
 
 def on_chapters_machine(setup, values, scenario):
     machine, product = setup.machine(values), setup.product(values)
-    return system.run_on(machine, product, scenario, ASSUMED, Adjustment())
+    return runs.run_on(machine, product, scenario, ASSUMED, Adjustment())
 
 
 def planned(scenario, metric):
@@ -59,7 +60,7 @@ def test_the_mq_report(mirror, logs, kib):
             "workload": {"threads": 3, "message_kib": [1, kib]},
         }
     )
-    values = mq_side_fits.stored()["fit"]["values"]
+    values = side_fits.stored()["fit"]["values"]
     chapter = mq.Rig(values, mq.report_layout(values, mirror, logs)).at_full_speed(kib)
     same_values = on_chapters_machine(mq, values, scenario).forces
     assert mq.reading_of(same_values).io_time_us == pytest.approx(chapter.io_time_us, rel=0.005)

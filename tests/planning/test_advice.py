@@ -6,7 +6,7 @@ import pytest
 
 from ziolab.evidence import load_claims
 from ziolab.planning import plan, predict, sweep
-from ziolab.planning.published_gains import PUBLISHED_GAINS, STRIPED_CEILING
+from ziolab.planning.advice.published_gains import PUBLISHED_GAINS, STRIPED_CEILING
 from ziolab.resources import data_dir
 from ziolab.scenario import load_scenario
 

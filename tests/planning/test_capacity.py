@@ -5,7 +5,7 @@ import pytest
 
 from ziolab.figures.capacity import day_figure
 from ziolab.planning import capacity, predict
-from ziolab.planning.capacity_table import headline
+from ziolab.planning.views.capacities import headline
 from ziolab.reports import parse_report, read_report
 from ziolab.resources import data_dir
 

@@ -3,9 +3,9 @@
 import pytest
 
 from ziolab.planning import plan, predict, sweep
-from ziolab.planning.doubts import unused_keys
-from ziolab.planning.draws import new_machine_log_error
-from ziolab.planning.matched_site import Site
+from ziolab.planning.notes.warnings import unused_keys
+from ziolab.planning.site.draws import new_machine_log_error
+from ziolab.planning.site.matched import Site
 from ziolab.reports import read_report
 from ziolab.scenario import load_scenario
 from ziolab.scenario.schema import KEYS
@@ -106,7 +106,7 @@ def test_every_key_changes_an_answer_or_says_why_not(example):
 
 def test_a_key_that_an_option_or_a_grid_uses_draws_no_warning(example):
     site = example("db2-local", log__zhyperlink_sync_percent=50)
-    assert "log.zhyperlink_sync_percent" in unused_keys(site)[0]
+    assert "log.zhyperlink_sync_percent" in str(unused_keys(site)[0])
     assert unused_keys(site, site.changed({"log.protocol": "zhyperlink"})) == []
     grid = {"mirror.mode": ["none", "metro_mirror", "xrc"], "mirror.distance_km": [5]}
     assert sweep(example("mq-dual"), grid).attrs["warnings"] == []

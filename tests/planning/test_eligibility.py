@@ -3,8 +3,8 @@ import csv
 import pytest
 
 from ziolab.planning.eligibility import eligibility
-from ziolab.planning.matched_site import Site
 from ziolab.planning.options import proposals
+from ziolab.planning.site.matched import Site
 from ziolab.resources import data_dir
 
 NEAR = {"mirror__mode": "metro_mirror", "mirror__distance_km": 0.1, "mirror__hyperswap": True}

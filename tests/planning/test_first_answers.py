@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ziolab.planning import first_answers as grid
+from ziolab.chapters.your_own_system import first_answers as grid
 
 CHOICES = list(grid.choices())
 NEXT_DOOR = (1, 1, 0, 1, 1, 3)  # Every option is eligible here.

@@ -4,7 +4,7 @@ import pytest
 
 from ziolab.model.solving import solve
 from ziolab.planning import plan, predict
-from ziolab.planning.matched_site import Site
+from ziolab.planning.site.matched import Site
 
 
 def best(scenario):

@@ -2,13 +2,17 @@ import numpy as np
 import pytest
 
 from ziolab.planning import plan, predict
-from ziolab.planning.adjustments import FASTEST_FICON_US, FASTEST_ZHYPERLINK_US, Adjustment
-from ziolab.planning.doubts import doubts
-from ziolab.planning.draws import value_sets
-from ziolab.planning.matched_site import Site
-from ziolab.planning.metrics import observables
-from ziolab.planning.reported import Reported
-from ziolab.planning.system import run
+from ziolab.planning.notes.warnings import doubts
+from ziolab.planning.site.draws import value_sets
+from ziolab.planning.site.matched import Site
+from ziolab.planning.site.metrics import observables
+from ziolab.planning.site.reported import Reported
+from ziolab.planning.site.runs import (
+    FASTEST_FICON_US,
+    FASTEST_ZHYPERLINK_US,
+    Adjustment,
+    run_scenario,
+)
 from ziolab.planning.targets import MEASURABLE
 from ziolab.scenario import load_scenario
 
@@ -28,7 +32,7 @@ WRITE, WAIT, PAGES, WRITES, MB = MEASURABLE
 def test_matching_recovers_a_known_site(example, name, truth, workload, metrics):
     scenario, hidden = example(name, measured=None), Adjustment(**truth)
     real = scenario.changed({f"workload.{key}": value for key, value in workload.items()})
-    seen = observables(run(real, value_sets(scenario.hardware)[0], hidden))
+    seen = observables(run_scenario(real, value_sets(scenario.hardware)[0], hidden))
     measured = {MEASURABLE[each].key: seen[each] / MEASURABLE[each].scale for each in metrics}
     site = Site(scenario.changed({"measured": measured}), ranges=False)
     assert site.best.slowness == pytest.approx(hidden.slowness, rel=0.05)
@@ -80,7 +84,7 @@ def test_a_contradiction_is_named(example, measured, words, kept):
 def test_what_is_possible_but_unlikely_draws_a_warning(example, measured, words):
     scenario = example("db2-mirrored", measured=measured)
     site = Site(scenario, ranges=False)
-    assert words in " ".join(doubts(site, Reported(scenario)))
+    assert words in " ".join(map(str, doubts(site, Reported(scenario))))
     assert site.conflicts == []
 
 

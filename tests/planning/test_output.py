@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 from ziolab.planning.eligibility import RULES
-from ziolab.planning.metrics import LABELS
+from ziolab.planning.site.metrics import LABELS
 from ziolab.resources import project_root
 from ziolab.scenario.schema import KEYS
 

@@ -5,11 +5,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from ziolab.planning.adjustments import FASTEST_FICON_US, Adjustment
-from ziolab.planning.draws import value_sets
-from ziolab.planning.matched_site import Site
-from ziolab.planning.metrics import observables
-from ziolab.planning.system import run
+from ziolab.planning.site.draws import value_sets
+from ziolab.planning.site.matched import Site
+from ziolab.planning.site.metrics import observables
+from ziolab.planning.site.runs import FASTEST_FICON_US, Adjustment, run_scenario
 from ziolab.planning.targets import MEASURABLE, TIMES, light_us
 from ziolab.scenario import PRESET_NAMES, Scenario
 
@@ -46,7 +45,7 @@ def site(request):
         )
         names = {one_of(*TIMES), *(name for name in MEASURABLE if chance.random() < 0.3)}
         hidden = Adjustment(slowness=between(0.6, 4), slows_host=TIMES[0] not in names)
-        truth = run(scenario, value_sets(scenario.hardware)[0], hidden)
+        truth = run_scenario(scenario, value_sets(scenario.hardware)[0], hidden)
         if scenario.workload.threads or truth.ceiling_share < 0.8:
             break
     seen = observables(truth)

@@ -1,7 +1,7 @@
 import pytest
 
 from ziolab.planning import plan, predict
-from ziolab.planning.reported import with_reports
+from ziolab.planning.site.reported import with_reports
 from ziolab.reports import parse_report, read_report, summarise
 from ziolab.resources import data_dir
 
@@ -103,7 +103,7 @@ def test_reports_from_before_and_after_a_change_are_not_averaged(example, mq_sta
 
 def test_times_that_differ_between_reports_point_to_a_trial(example, mq_statistics):
     reports = [parse_report(mq_statistics({"write_us": us, "day": us // 30})) for us in (600, 330)]
-    assert "ziolab trial" in str(with_reports(example("mq-mirrored"), reports).warnings)
+    assert "ziolab trial" in str(*with_reports(example("mq-mirrored"), reports).warnings)
 
 
 @pytest.mark.parametrize("capable, is_conflict", [(1, True), (-1, True), (0, False)])

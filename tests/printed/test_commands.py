@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from printed import blocks, commands, prose, run_script, with_our_python
 
-from ziolab.publishing.site import toc_pages
+from ziolab.website.building import toc_pages
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *(page for page in toc_pages() if page.stem != "run-this-book")]
-# `tests/publishing/test_adding_a_study.py` follows that guide, whose blocks are mostly files.
+# `tests/studies/test_adding_a_study.py` follows that guide, whose blocks are mostly files.
 # `tests/course/test_marking.py` follows the lecturer's page, with a class's work between its steps.
 FOLLOWED = ("adding-a-study", "teaching")
 WITH_COMMANDS = [page for page in PAGES if blocks(prose(page)) and page.stem not in FOLLOWED]

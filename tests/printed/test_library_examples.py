@@ -1,4 +1,4 @@
-"""The notebooks and the examples use only what the library's pages list."""
+"""The labs and the examples use only what the library's pages list."""
 
 import ast
 import doctest
@@ -9,22 +9,18 @@ import sys
 
 import pytest
 from printed import blocks, library_pages, listed_modules
-from record_release import used_names
 
-from ziolab.notebook.parameters import book_notebooks
-from ziolab.publishing.notebooks import read_notebook
 from ziolab.resources import project_root
+from ziolab.runner.notebooks import read_notebook
 
 PAGE = (project_root() / "book/reference/api.md").read_text(encoding="utf-8")
 MODULES = [module for page in library_pages() for module in listed_modules(page)]
+LABS = sorted(project_root().glob("book/labs/*.ipynb"))
 NAMES = [
     f"{module}.{name}"
     for module in MODULES
     for name in __import__(module, fromlist=["__all__"]).__all__
 ]
-
-# A notebook may also use any public module of `ziolab.chapters`, which lays out the book's pages.
-PAGE_LAYOUT = re.compile(r"ziolab\.chapters(\.[A-Za-z]\w*)+")
 
 
 def examples():
@@ -37,24 +33,24 @@ def examples():
 
 
 def undocumented(code):
-    unlisted = set(used_names(ast.parse(code))) - {*NAMES, *MODULES}
-    return sorted(name for name in unlisted if not PAGE_LAYOUT.fullmatch(name))
+    imports = (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.ImportFrom))
+    used = {f"{node.module}.{alias.name}" for node in imports for alias in node.names}
+    return sorted(name for name in used - {*NAMES, *MODULES} if name.startswith("ziolab"))
 
 
-@pytest.mark.parametrize("path", book_notebooks(), ids=lambda path: path.stem)
-def test_a_notebook_uses_only_documented_names(path):
+@pytest.mark.parametrize("path", LABS, ids=lambda path: path.stem)
+def test_a_lab_imports_only_documented_names(path):
+    """Students keep their copies, which must run on a later version."""
     cells = read_notebook(path).cells
     assert undocumented("\n".join(cell.source for cell in cells if cell.cell_type == "code")) == []
 
 
-def test_an_undocumented_name_is_caught_however_it_is_reached():
-    code = "from ziolab.validation import rules, display\nrules.judge"
-    assert undocumented(code) == ["ziolab.validation.display", "ziolab.validation.rules.judge"]
-
-
-def test_a_notebook_may_use_the_public_layout_of_chapters_but_not_the_private():
-    code = "from ziolab.chapters import _layout, sas_page\nsas_page.any_name\nsas_page._hidden"
-    assert undocumented(code) == ["ziolab.chapters._layout", "ziolab.chapters.sas_page._hidden"]
+def test_the_guide_leads_with_the_names_that_the_readme_and_the_recipes_import():
+    leading = set(re.findall(r"~(ziolab[\w.]+)", PAGE.partition("## Recipe 1")[0]))
+    readme = (project_root() / "README.md").read_text(encoding="utf-8")
+    imports = re.findall(r"^from (ziolab\S+) import (.*)", readme + PAGE, re.MULTILINE)
+    used = {f"{module}.{name}" for module, names in imports for name in names.split(", ")}
+    assert used <= leading <= set(NAMES) and len(leading) < 60
 
 
 RECIPES = [

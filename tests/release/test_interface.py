@@ -2,15 +2,21 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from describe_interface import describe_commands, describe_name, describe_outputs
 
 from ziolab.notebook.parameters import NotebookParameter, declared_parameters, find_notebook
+from ziolab.resources import data_dir
 
 
-def recorded(release, name):
-    return json.loads((release / f"{name}.json").read_bytes())
+def each_record(name):
+    """Run a test on this record of each release that has one."""
+    paths = sorted(Path(__file__).parent.glob(f"*/{name}.json"))
+    assert paths
+    records = [json.loads(path.read_bytes()) for path in paths]
+    return pytest.mark.parametrize("record", records, ids=[path.parent.name for path in paths])
 
 
 def accepts_old_calls(old, new):
@@ -46,10 +52,10 @@ def test_the_comparison_allows_only_an_added_optional_argument(new, accepted):
     assert accepts_old_calls([A, B], new) is accepted
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_every_name_keeps_its_members_and_arguments(release):
+@each_record("names")
+def test_every_name_keeps_its_members_and_arguments(record):
     broken = []
-    for name, members in recorded(release, "names").items():
+    for name, members in record.items():
         today = describe_name(name)
         for member, arguments in members.items():
             if member not in today or not accepts_old_calls(arguments or [], today[member] or []):
@@ -57,9 +63,10 @@ def test_every_name_keeps_its_members_and_arguments(release):
     assert broken == []
 
 
-def test_every_command_keeps_its_flags(release):
+@each_record("commands")
+def test_every_command_keeps_its_flags(record):
     today = describe_commands()
-    for command, options in recorded(release, "commands").items():
+    for command, options in record.items():
         required = {name for name, option in today[command].items() if option["required"]}
         assert required <= {name for name, old in options.items() if old["required"]}, command
         for name, old in options.items():
@@ -69,18 +76,20 @@ def test_every_command_keeps_its_flags(release):
             assert set(new["choices"]) >= set(old["choices"]), (command, name)
 
 
-def test_a_command_keeps_its_json_keys_files_and_columns(release, printed, tmp_path):
-    line, promised = printed
-    shutil.copytree(release / "examples", tmp_path / "examples")
-    today = describe_outputs(line, tmp_path)
-    for output, names in promised.items():
-        assert set(names) <= set(today[output]), output
+@each_record("outputs")
+def test_every_command_keeps_its_json_keys_files_and_columns(record, tmp_path):
+    shutil.copytree(data_dir() / "examples", tmp_path / "examples")
+    for line, promised in record.items():
+        today = describe_outputs(line, tmp_path)
+        for output, names in promised.items():
+            assert set(names) <= set(today[output]), (line, output)
 
 
-def test_a_notebook_keeps_its_parameters_and_their_ranges(release, rerun):
-    name, promised = rerun
-    today = declared_parameters(find_notebook(name))
-    for old in (NotebookParameter(**fields) for fields in promised["parameters"].values()):
-        new = today[old.name]
-        assert (new.default, type(new.default)) == (old.default, type(old.default))
-        assert all(map(new.accepts, old.bounds or old.choices)), old.name
+@each_record("parameters")
+def test_every_notebook_keeps_its_parameters_and_their_ranges(record):
+    for name, promised in record.items():
+        today = declared_parameters(find_notebook(name))
+        for old in (NotebookParameter(**fields) for fields in promised):
+            new = today[old.name]
+            assert (new.default, type(new.default)) == (old.default, type(old.default))
+            assert all(map(new.accepts, old.bounds or old.choices)), old.name

@@ -6,9 +6,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
-from ziolab.publishing.pdf import PDF_NAME, find_browsers
-from ziolab.publishing.site import build_book, is_current
 from ziolab.resources import project_root
+from ziolab.website.building import build_book, is_current
+from ziolab.website.pdf import PDF_NAME, find_browsers
 
 SUB_PATH = "waiting-for-the-write"  # GitHub Pages serves a project under its name.
 

@@ -4,9 +4,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from ziolab.course.handouts import solved_labs
-from ziolab.publishing.notebooks import read_notebook, tags
-from ziolab.publishing.repository import Repository
-from ziolab.publishing.site_pages import launch_links
+from ziolab.runner.notebooks import read_notebook, tags
+from ziolab.website.pages import launch_links
+from ziolab.website.repository import Repository
 
 each_lab = pytest.mark.parametrize("name", [path.stem for path in solved_labs()])
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from ziolab.planning import plan
-from ziolab.planning.option_table import summary_rows
+from ziolab.planning.views.plans import summary_rows
 from ziolab.scenario import parse_scenario
 
 PAGE = "book/your-own-system.html"

@@ -13,11 +13,11 @@ from playwright.sync_api import expect
 from printed import broken_links
 
 from ziolab.notebook.outputs import DIGEST_TEXT
-from ziolab.publishing.notebooks import read_notebook
-from ziolab.publishing.pdf import PDF_NAME
-from ziolab.publishing.site import toc_pages
 from ziolab.resources import studies_dir
+from ziolab.runner.notebooks import read_notebook
 from ziolab.validation import STUDY_IDS, load_recorded, verdict_counts
+from ziolab.website.building import toc_pages
+from ziolab.website.pdf import PDF_NAME
 
 
 def test_the_top_of_the_site_leads_to_the_introduction(visit):

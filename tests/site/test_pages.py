@@ -10,8 +10,8 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from printed import library_pages, listed_modules
 
-from ziolab.publishing.site import toc_pages
 from ziolab.resources import project_root
+from ziolab.website.building import toc_pages
 
 PAGES = [path.relative_to(project_root()).with_suffix(".html").as_posix() for path in toc_pages()]
 LIBRARY = "book/reference/library/"
@@ -167,14 +167,3 @@ def test_a_linked_signature_is_readable(visit, scheme):
     rules = {"runOnly": ["color-contrast"], "preload": False}
     found = Axe().run(tab, context="dt:target", options=rules).response
     assert found["passes"] and found["violations"] == []
-
-
-def test_a_link_into_the_former_single_page_reaches_its_entry(visit):
-    for old, new in {
-        "ziolab.model.run_log": "model.html#ziolab.model.run_log",
-        "ziolab-text": "files.html#ziolab-text",
-        "ziolab.chapters.sas_page.a_name": "chapters.html#module-ziolab.chapters.sas_page",
-    }.items():
-        visit.tab.goto(f"{visit.site_url}book/reference/api.html#{old}", wait_until="commit")
-        visit.tab.wait_for_url(f"**/{LIBRARY}{new}")
-        visit.tab.wait_for_selector(":target", state="attached")

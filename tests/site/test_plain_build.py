@@ -11,10 +11,10 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from printed import broken_links, prose
 
-from ziolab.publishing.notebooks import read_notebook
-from ziolab.publishing.repository import COLAB_BRANCH, find_repository
-from ziolab.publishing.wheel import copy_project
 from ziolab.resources import project_root
+from ziolab.runner.notebooks import read_notebook
+from ziolab.website.repository import COLAB_BRANCH, find_repository
+from ziolab.website.wheel import copy_project
 
 REPOSITORY = {"GITHUB_REPOSITORY": "someone/the-book", "GITHUB_SHA": "abc123"}
 CHAPTER = "studies/db2-striping"

@@ -18,8 +18,8 @@ from printed import MYST, commands, prose, run_script, with_our_python
 from ziolab.cli import main
 from ziolab.notebook.parameters import book_notebooks, declared_parameters, find_notebook
 from ziolab.notebook.prose import printed_values
-from ziolab.publishing.notebooks import read_notebook
 from ziolab.resources import project_root
+from ziolab.runner.notebooks import read_notebook
 
 WITH_OWN_NUMBERS = [path for path in book_notebooks() if "## Your own numbers" in prose(path)]
 RUN_MS = 300_000
@@ -211,7 +211,7 @@ def test_every_box_asks_for_its_own_page_with_a_new_value(site, path, tmp_path, 
     def stop(notebook, parameters, _folder):
         raise ReachedTheKernelError(notebook, parameters)
 
-    monkeypatch.setattr("ziolab.publishing.reproduction.run_notebook", stop)
+    monkeypatch.setattr("ziolab.runner.reproduction.run_notebook", stop)
     monkeypatch.setattr("sys.argv", shlex.split(command_in_box(site, path)))
     monkeypatch.chdir(tmp_path)
     with pytest.raises(ReachedTheKernelError) as reached:

@@ -1,7 +1,7 @@
 """Read the labs, and run their code in this process."""
 
-from ziolab.publishing.notebooks import read_notebook
 from ziolab.resources import project_root
+from ziolab.runner.notebooks import read_notebook
 
 LABS = project_root() / "book" / "labs"
 

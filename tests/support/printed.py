@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ziolab.publishing.notebooks import read_notebook
 from ziolab.resources import project_root
+from ziolab.runner.notebooks import read_notebook
 
 MYST = re.compile(r"\{[\w:-]+\}`|```\{|^:::|^\([\w-]+\)=$", re.MULTILINE)
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)

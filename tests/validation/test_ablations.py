@@ -1,4 +1,4 @@
-from ziolab.validation import mq_side_fits
+from ziolab.studies.mq_zhyperwrite import side_fits
 from ziolab.validation.ablations import ablation_table
 
 
@@ -9,8 +9,8 @@ def test_without_each_mechanism_its_checks_or_its_own_fit_are_much_further_out()
 
 
 def test_the_ablated_models_were_fitted_again():
-    notes = mq_side_fits.stored()
-    assert set(notes["ablations"]) == set(mq_side_fits.ABLATED)
+    notes = side_fits.stored()
+    assert set(notes["ablations"]) == set(side_fits.ABLATED)
     for values in notes["ablations"].values():
         moved = [abs(values[name] / usual - 1) for name, usual in notes["fit"]["values"].items()]
         assert max(moved) > 0.1

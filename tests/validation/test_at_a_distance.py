@@ -3,16 +3,17 @@ from dataclasses import replace
 
 import pytest
 
-from ziolab.calibration.distance_fit import (
+from ziolab.experiments.distance import PRODUCT, DelayTest
+from ziolab.model import load_part, part_names
+from ziolab.validation.at_a_distance import (
+    add_the_round_trip,
     delay_priors,
     fit_undelayed,
     load_delay_figures,
     model_figures,
+    round_trips_needed,
     with_test_changed,
 )
-from ziolab.experiments.distance import PRODUCT, DelayTest
-from ziolab.model import load_part, part_names
-from ziolab.validation.at_a_distance import add_the_round_trip, round_trips_needed
 
 FIGURES = load_delay_figures()
 PRIORS = delay_priors().medians

@@ -7,8 +7,7 @@ import pytest
 from ziolab.calibration import Observation, laboratories, load_observations
 from ziolab.model import load_fit
 from ziolab.validation import cross_validation as scores
-from ziolab.validation.leaving_out import predict_sources, scored_rows
-from ziolab.validation.refit import folds
+from ziolab.validation.leaving_out import folds, predict_sources, scored_rows
 from ziolab.validation.rivals import naive_figure
 
 

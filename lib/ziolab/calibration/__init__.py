@@ -1,7 +1,7 @@
 """This package fits the model's parameters to published numbers.
 
-Each study has a fit of its own. The *joint fit* uses all the publications at once, and is the fit
-that the planner uses.
+The *joint fit* uses all the publications at once, and is the fit that the planner uses. Each study
+also has a fit of its own, in its package under `ziolab.studies`.
 """
 
 from ziolab.calibration.estimation import NEIGHBOURS_CORRELATION, Estimation, estimate

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from ziolab.calibration.dependencies import Function
 from ziolab.calibration.estimation import Estimation, estimate
 from ziolab.calibration.observations import Observation
 from ziolab.calibration.published_figures import defining_sources, load_observations
-from ziolab.experiments.mq_bars import bar_setups, is_measurement
-from ziolab.experiments.outside_db2 import DB2_SETUPS
-from ziolab.experiments.outside_mq import MQ_SETUPS
+from ziolab.calibration.stored import Inputs, store_fit
+from ziolab.experiments.joint import WORKLOAD_PRIORS, joint_setups
 from ziolab.experiments.setups import Setup
-from ziolab.experiments.study_setups import STUDY_SETUPS, WORKLOAD_PRIORS
-from ziolab.inference import Priors
+from ziolab.inference import Fit, Priors
 from ziolab.model import load_parameters, load_part, part_names
+from ziolab.model.parameter_sets import JOINT_FIT
 
 
 def fitted_observations(leave_out: Collection[str] = ()) -> list[Observation]:
@@ -21,8 +21,7 @@ def fitted_observations(leave_out: Collection[str] = ()) -> list[Observation]:
 
 
 def all_setups(observations: Sequence[Observation]) -> list[Setup]:
-    bars = [each.id for each in observations if is_measurement(each.id)]
-    return [*bar_setups(bars), *STUDY_SETUPS, *MQ_SETUPS, *DB2_SETUPS]
+    return joint_setups(each.id for each in observations)
 
 
 def joint_priors(observations: Sequence[Observation]) -> Priors:
@@ -45,3 +44,22 @@ def fit_jointly(leave_out: Collection[str] = ()) -> Estimation:
     """
     observations = fitted_observations(leave_out)
     return estimate(joint_priors(observations), all_setups(observations), observations)
+
+
+def joint_inputs(store: Function, leave_out: Collection[str] = ()) -> Inputs:
+    """Describe what a joint fit rests on, if the function `store` writes it."""
+    return Inputs(
+        functions=[fit_jointly, store],
+        observations=fitted_observations(leave_out),
+        parts=part_names(),
+        other_data=sorted(defining_sources()),
+    )
+
+
+def stored_keys() -> list[str]:
+    """List the values that a stored fit needs, to build any machine and any product."""
+    return [*load_parameters(*part_names()), "site.layout.draw"]
+
+
+def store_joint_fit(fit: Fit, inputs_hash: str) -> None:
+    store_fit(JOINT_FIT, fit, inputs_hash, stored_keys())

@@ -1,73 +1,51 @@
 """Store the results that are too slow for a notebook, with a hash of everything they rest on."""
 
-import ast
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
+from ziolab.calibration.dependencies import Function, Place, code_behind
 from ziolab.calibration.observations import Observation
-from ziolab.calibration.published_figures import defining_sources
+from ziolab.calibration.published_figures import load_observations
+from ziolab.evidence import read_rows
 from ziolab.inference import Fit
-from ziolab.model import load_parameters, load_part, part_names
+from ziolab.model import load_parameters, load_part
 from ziolab.model.parameter_sets import fit_path
+from ziolab.resources import data_dir
 
-_LIBRARY = Path(__file__).parents[1]
-#: The packages whose code decides what a fit finds.
-MODEL_CODE = ("hardware", "paths", "solvers", "inference", "model", "experiments", "calibration")
+#: These only fetch data. What they fetch is hashed, so their own code is not.
+LOADERS = (data_dir, load_observations, read_rows)
 _DIGITS = 5
 
 
-def inputs_hash(observations: Sequence[Observation], *more_code: str, also: Any = None) -> str:
-    """Hash the published figures, their treatment, the priors and the model's code.
+@dataclass(frozen=True, kw_only=True)
+class Inputs:
+    """All that a stored result rests on.
 
-    `more_code` names further files of the library that the result depends on, and `also` any
-    further data.
+    `functions` compute and store it, from the `observations` and from the priors of the `parts`.
+    `other_data` holds anything else that they read, in a form that JSON can hold.
     """
-    priors = load_parameters(*part_names()).values()
-    files = [path for package in MODEL_CODE for path in sorted((_LIBRARY / package).glob("*.py"))]
-    inputs = [
-        also,
-        sorted(defining_sources()),
-        [asdict(each) | {"setting": sorted(each.setting)} for each in observations],
-        [(p.name, p.value, p.factor, p.least, p.follows, p.held) for p in priors],
-        [sorted(load_part(name).features) for name in part_names()],
-        [
-            code_words(path.read_text("utf-8"))
-            for path in (*files, *(_LIBRARY / f for f in more_code))
-        ],
-    ]
-    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
+    functions: Sequence[Function]
+    observations: Sequence[Observation]
+    parts: Sequence[str]
+    other_data: Any = None
 
-def code_words(source: str) -> list[str]:
-    """Reduce code to its tokens, without its layout, comments, docstrings or error messages.
+    def code(self) -> dict[Place, list[str]]:
+        return code_behind(self.functions, LOADERS)
 
-    >>> code_words("x = 1  # one") == code_words("'Sets x.'\\nx = (1)") != code_words("x = 2")
-    True
-    """
-    return list(_words(ast.parse(source)))
-
-
-def _words(node: object) -> Iterator[str]:
-    # `ast.dump` would do, but that it differs between versions of Python.
-    if isinstance(node, list):
-        for member in node:
-            yield from _words(member)
-    elif isinstance(node, ast.Raise):
-        yield "raise"
-    elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        return
-    elif isinstance(node, ast.Constant):
-        yield from [repr(node.value)] * (node.value != "")
-    elif isinstance(node, ast.AST):
-        yield type(node).__name__
-        for _, member in ast.iter_fields(node):
-            yield from _words(member)
-    elif node is not None:
-        yield str(node)
+    def hash(self) -> str:
+        priors = load_parameters(*self.parts).values()
+        inputs = [
+            self.other_data,
+            [asdict(each) | {"setting": sorted(each.setting)} for each in self.observations],
+            [(p.name, p.value, p.factor, p.least, p.follows, p.held) for p in priors],
+            [sorted(load_part(name).features) for name in self.parts],
+            list(self.code().values()),
+        ]
+        return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
 
 def store_fit(name: str, fit: Fit, inputs: str, keys: Iterable[str]) -> None:

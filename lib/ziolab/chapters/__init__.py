@@ -1,8 +1,9 @@
-"""The layout of the book's tables and figures, kept apart from the notebooks' lessons.
+"""Any chapter may use these two functions to show the parameters of its fit.
 
-A module named `..._page` draws one page. One named `..._case` is that page's "Your own numbers".
+The package also lays out the book's pages that are not studies, in a module named after each page.
+Those modules serve the book alone, and may change with it.
 """
 
-from ziolab.chapters._layout import assumptions_figure, show_parameters
+from ziolab.chapters.parameters import assumptions_figure, show_parameters
 
 __all__ = ["assumptions_figure", "show_parameters"]

@@ -2,14 +2,14 @@
 
 from ziolab.cli.printing import bullets, joined, listed, table, wrapped
 from ziolab.planning import Capacity, LogCapacity, Trial
-from ziolab.planning.capacity_table import (
+from ziolab.planning.views.capacities import (
     described_site,
     headline,
     option_notes,
     option_rows,
     peak_rows,
 )
-from ziolab.planning.trials import comparison_rows
+from ziolab.planning.views.plans import comparison_rows
 
 _LOGS_IN_FULL = 3
 

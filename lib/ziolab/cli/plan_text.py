@@ -4,24 +4,27 @@ from collections.abc import Iterator
 
 from ziolab.cli.printing import bullets, columns, joined, listed, table, wrapped
 from ziolab.planning import Option, Plan, Prediction
-from ziolab.planning.descriptions import described
-from ziolab.planning.limits import NOT_MATCHED
-from ziolab.planning.metrics import LABELS, Metrics
-from ziolab.planning.option_table import (
+from ziolab.planning.advice.ziips import ziip_advice
+from ziolab.planning.notes.assumptions import Assumption
+from ziolab.planning.notes.understood import described
+from ziolab.planning.site.metrics import LABELS, Metrics
+from ziolab.planning.views.estimates import (
+    interval,
+    is_nothing,
+    number,
+    whole_percent,
+    with_interval,
+)
+from ziolab.planning.views.plans import (
     HEADINGS,
     baseline_heading,
     effect_of_changes,
-    interval,
-    is_nothing,
     limit_matters,
-    number,
     summary_notes,
     summary_rows,
-    whole_percent,
-    with_interval,
     worth_showing,
 )
-from ziolab.planning.ziip_pool import ziip_advice
+from ziolab.planning.wording import of_kind, sentences
 from ziolab.scenario import Scenario
 
 _BUSY_PERCENT = 90
@@ -69,7 +72,7 @@ def plan_text(plan: Plan, *, details: bool) -> str:
     laboratory = "No time of yours was given, so these are a laboratory's times."
     closing = [
         understood,
-        *[laboratory] * (NOT_MATCHED in plan.assumptions),
+        *[laboratory] * len(of_kind(today.assumption_notes, Assumption.NOT_MATCHED)),
         "Ranges are 90% intervals. --details adds the cautions and the assumptions.",
     ]
     return joined([opening, [*table(summary_rows(plan)), *bullets(summary_notes(plan))], closing])
@@ -135,4 +138,4 @@ def _effects(option: Option, today: Prediction) -> Iterator[str]:
         if (extra := changes[f"extra_{name}_engines"]) and not is_nothing(extra):
             yield f"Extra {label} {with_interval(extra, signed=True)} engines."
             if name == "ziip" and extra.value > 0:
-                yield ziip_advice(today.scenario, option.metrics or {})
+                yield from sentences(ziip_advice(today.scenario, option.metrics or {}))

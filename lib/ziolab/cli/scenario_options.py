@@ -77,7 +77,7 @@ def hint_at_change(
 
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[str]) -> None:
     """Refuse a file that cannot or must not be written, before any work is done."""
-    from ziolab.publishing.folders import check_replaceable, check_writable
+    from ziolab.runner.folders import check_replaceable, check_writable
 
     taken = [Path(name).resolve() for name in inputs]
     for path in outputs:
@@ -94,7 +94,7 @@ def write_outputs(contents: Mapping[Path, bytes]) -> None:
     """Each file appears whole, and none does until all have been written."""
     from contextlib import ExitStack
 
-    from ziolab.publishing.folders import replacing
+    from ziolab.runner.folders import replacing
 
     with ExitStack() as stack:
         for path, content in contents.items():

@@ -29,7 +29,7 @@ def cores() -> int:
 def pool_of(workers: int) -> Iterator[Executor | None]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    from ziolab.publishing.children import follow_parent
+    from ziolab.runner.processes import follow_parent
 
     if workers == 1:
         yield None

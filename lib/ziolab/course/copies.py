@@ -9,9 +9,9 @@ from pathlib import Path
 import nbformat
 
 from ziolab.course.marking import marking_files
-from ziolab.publishing.links import LOCAL_LINK
-from ziolab.publishing.notebooks import Notebook, is_solution_heading, notebook_text, tags
-from ziolab.publishing.starter import starter_files
+from ziolab.runner.links import LOCAL_LINK
+from ziolab.runner.notebooks import Notebook, is_solution_heading, notebook_text, tags
+from ziolab.runner.starter import starter_files
 
 _FOLDED_SOLUTION = re.compile(r'<details class="solution">.*?</details>\n*', re.DOTALL)
 # A cell's tag as Jupyter saves it, or the start of a folded part of a page.

@@ -11,10 +11,10 @@ from typing import Any
 
 import nbformat
 
-from ziolab.publishing.links import detached, without_link_to_handout
-from ziolab.publishing.notebooks import Notebook, notebook_text, read_notebook, tags
-from ziolab.publishing.pages import without_bookkeeping
 from ziolab.resources import project_root
+from ziolab.runner.links import detached, without_link_to_handout
+from ziolab.runner.notebooks import Notebook, notebook_text, read_notebook, tags
+from ziolab.runner.pages import without_bookkeeping
 
 _UNANSWERED = "YOUR ANSWER HERE"  # nbgrader's own words, by which it knows a blank answer
 _ROOM = "# This cell is for your own working."

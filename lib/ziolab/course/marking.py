@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ziolab.course.handouts import nbgrader_source, solved_labs
-from ziolab.publishing.notebooks import notebook_text, read_notebook
+from ziolab.runner.notebooks import notebook_text, read_notebook
 
 _SETTINGS = """\
 c = get_config()

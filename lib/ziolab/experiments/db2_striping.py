@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ziolab.experiments.symbols import as_parameter, model_values
+from ziolab.experiments.setups import Setup, rise_percent
+from ziolab.experiments.symbols import as_parameter, check_agrees, model_values
 from ziolab.hardware import PAGE_BYTES, Link
 from ziolab.inference import Parameter, Values
 from ziolab.model import Logger, Machine, Product, build_logger, load_parameters
+from ziolab.model.names import check_short_names
 from ziolab.paths import (
     LogLayout,
     Path,
@@ -18,6 +20,7 @@ from ziolab.paths import (
     striped,
     volume_write,
 )
+from ziolab.solvers import ceiling_commits_per_s
 
 __all__ = [
     "FULL_WRITE_PAGES",
@@ -64,6 +67,7 @@ PARAMETERS = (
     ),
     replace(as_parameter("variation", _PRIORS["ds8870.volume.variation"]), origin="assumed"),
 )
+_SHORT_NAMES = [each.name for each in PARAMETERS]
 
 
 def machine(values: Values) -> Machine:
@@ -79,20 +83,28 @@ def machine(values: Values) -> Machine:
     >>> volume.page_us, volume.shared_page_us, volume.start_us + volume.further_stripe_us
     (16.0, 4.0, 50.0)
     """
+    check_short_names(values, _SHORT_NAMES)
     symbols = {"striped_us": "ds8800.volume.striped_us", "variation": "ds8800.volume.variation"}
     known = model_values(values, symbols, "z196", "ds8800")
     in_turn_us = min(values["start_us"], values["overhead_us"])
     start_us = min(known["z196.io.start_us"], in_turn_us)
     link_us = min(Link(values["shared_mb_per_s"]).transfer_us(PAGE_BYTES), values["page_us"])
-    divided = {
-        "z196.io.start_us": start_us,
-        "z196.cpu.write_factor": 1,  # The note's times are already those of its own processor.
-        "ds8800.volume.further_stripe_us": in_turn_us - start_us,
-        "ds8800.volume.fixed_us": values["overhead_us"] - start_us,
-        "ds8800.volume.shared_page_us": link_us,
-        "ds8800.volume.page_us": values["page_us"] - link_us,
+    settled = {
+        "start_us": {
+            "z196.io.start_us": start_us,
+            "ds8800.volume.further_stripe_us": in_turn_us - start_us,
+        },
+        "overhead_us": {
+            "ds8800.volume.fixed_us": values["overhead_us"] - start_us,
+            "z196.cpu.write_factor": 1,  # The note's times are already those of its own processor.
+        },
+        "shared_mb_per_s": {"ds8800.volume.shared_page_us": link_us},
+        "page_us": {"ds8800.volume.page_us": values["page_us"] - link_us},
     }
-    return Machine.of(MACHINE, known | divided)
+    for cause, parts in settled.items():
+        check_agrees(values, parts, cause)
+        known |= parts
+    return Machine.of(MACHINE, known)
 
 
 def product(values: Values) -> Product:
@@ -101,8 +113,10 @@ def product(values: Values) -> Product:
     Tests of lone commits cannot separate the log writer's own time from other time in the host, so
     `host_us` covers both.
     """
+    check_short_names(values, _SHORT_NAMES)
     known = model_values(values, {"host_us": "db2.commit.host_us"}, "db2")
-    return Product.of("db2", known | {"db2.log.writer_us": 0})
+    check_agrees(values, no_writer := {"db2.log.writer_us": 0.0}, "host_us")
+    return Product.of("db2", known | no_writer)
 
 
 def _logger(values: Values, stripes: int, copies: int = 1) -> Logger:
@@ -168,3 +182,30 @@ def break_even_pages(values: Values, stripes: int) -> int:
     If there is no such size, the result is one page more than a full write.
     """
     return int(np.flatnonzero(commit_ratios(values, stripes) >= 1)[-1]) + 1
+
+
+def _joint_figures(machine: Machine, db2: Product, _: Values) -> dict[str, float]:
+    plain, spread = (build_logger(machine, db2, LogLayout(stripes=n)) for n in (1, STRIPES))
+
+    def change_percent(pages: float) -> float:
+        return rise_percent(plain.lone_commit_us(pages), spread.lone_commit_us(pages))
+
+    def bandwidth(logger: Logger) -> float:
+        """Return the top log rate, assuming two copies and two archives as at a real site."""
+        ceiling = logger.writer.ceiling_pages_per_s / LogLayout(copies=2, archives=2).amplification
+        return ceiling_commits_per_s(replace(logger.writer, ceiling_pages_per_s=ceiling), 1)
+
+    figures = {
+        "arithmetic.one-page-time": plain.write_us(1),
+        "arithmetic.128-page-time": plain.write_us(db2.max_pages) / 1000,
+        "table1.unstriped.quiet": plain.lone_commit_us(1) / 1000,
+        "single-page.quiet.striping-increase": change_percent(1),
+        "quiet.small-commit.time-increase": change_percent(SMALL_COMMIT_PAGES),
+        "quiet.large-commit.time-reduction": -change_percent(LARGE_COMMIT_PAGES),
+        "quiet.no-commit.bandwidth-increase": rise_percent(*map(bandwidth, (plain, spread))),
+    }
+    return {f"db2-striping.{key}": figure for key, figure in figures.items()}
+
+
+#: The test as the joint fit runs it, on the shared model of its machine.
+JOINT_SETUP = Setup(source="db2-striping", machine=MACHINE, product="db2", measure=_joint_figures)

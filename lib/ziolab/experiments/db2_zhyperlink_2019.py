@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ziolab.experiments import zhyperlink
+from ziolab.experiments.setups import Setup, rise_percent
+from ziolab.experiments.symbols import workload_values
 from ziolab.hardware import PAGE_BYTES, spin_cost_us
 from ziolab.inference import Parameter, Values
-from ziolab.model import Logger, build_logger
+from ziolab.model import Logger, Machine, Product, build_logger
 from ziolab.paths import LogLayout, time_quantiles_us
 from ziolab.solvers import ClosedLoad, LatchResult, LogWriter, solve_latch
 
@@ -30,6 +32,7 @@ __all__ = [
     "reads",
 ]
 
+STUDY = "db2-zhyperlink-2019"
 #: The size of Db2's buffer pool in the read test with the larger pool.
 LARGE_POOL_GB = 70
 #: The size of Db2's buffer pool in the read test with the smaller pool.
@@ -102,6 +105,7 @@ def reads(values: Values, pool_gb: float, engine_speed: float = 1.0) -> ReadEffe
     Assumes: the hit ratio is the same at any pool size, a miss loses no time on the attempt, and
     a transaction waits for nothing but its reads.
     """
+    zhyperlink.check_read_values(values)
     if not (pool_gb > 0 and 0 <= values["hit_ratio"] <= 1):
         raise ValueError("need pool_gb above 0 and a hit_ratio from 0 to 1")
     count = values["reads_per_ms"] * (pool_gb / LARGE_POOL_GB) ** -values["miss_exponent"]
@@ -144,6 +148,7 @@ def read_bill(values: Values, reads_per_s: float, engine_speed: float = 1.0) -> 
     >>> round(bill.wait_saved_s_per_s, 2), round(bill.extra_engines, 3)
     (4.42, 0.476)
     """
+    zhyperlink.check_read_values(values)
     hit_ratio, spin_us, zhpf_us = (values[k] for k in ("hit_ratio", "sync_read_us", "zhpf_read_us"))
     if not (reads_per_s >= 0 and 0 <= hit_ratio <= 1):
         raise ValueError("need reads_per_s of 0 or more, and a hit_ratio from 0 to 1")
@@ -165,6 +170,7 @@ def break_even_speed(values: Values) -> float:
     >>> break_even_speed({"saved_cpu_us": 5, "sync_read_us": 20})
     0.25
     """
+    zhyperlink.check_read_values(values)
     return values["saved_cpu_us"] / values["sync_read_us"]
 
 
@@ -206,3 +212,17 @@ def splitting_threads(logger: Logger, values: Values, threads: int = THREADS) ->
         work_under_latch_us=values["split_us"] + logger.host_us,
         latches=INDEXES,
     )
+
+
+def _joint_figures(machine: Machine, db2: Product, values: Values) -> dict[str, float]:
+    workload = workload_values(STUDY, WORKLOAD_PARAMETERS, values)
+    before, after = (
+        splitting_threads(build_logger(machine, db2, layout), workload)
+        for layout in (zhyperlink.ZHPF, zhyperlink.ZHYPERLINK_IN_TURN)
+    )
+    gain_percent = rise_percent(before.transactions_per_s, after.transactions_per_s)
+    return {f"{STUDY}.insert.throughput-gain": gain_percent}
+
+
+#: The test as the joint fit runs it, on the shared model of its machine.
+JOINT_SETUP = Setup(source=STUDY, machine=zhyperlink.MACHINE, product="db2", measure=_joint_figures)

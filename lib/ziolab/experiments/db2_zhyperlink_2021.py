@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 
 from ziolab.experiments import zhyperlink
+from ziolab.experiments.setups import Setup, fall_percent
+from ziolab.experiments.symbols import workload_values
 from ziolab.inference import Parameter, Values
-from ziolab.model import run_log
+from ziolab.model import Machine, Product, run_log
+from ziolab.model.names import check_short_names
 from ziolab.paths import LogLayout, Path
 from ziolab.solvers import ClosedLoad, LogResult
 
 __all__ = ["PARAMETERS", "ROWS_PER_COMMIT", "THREADS", "Run", "inserting_threads", "run"]
 
 
+STUDY = "db2-zhyperlink-2021"
 #: The number of inserting threads.
 THREADS = 50
 #: The number of rows that a thread inserts before each commit.
@@ -56,6 +60,7 @@ def inserting_threads(
 
     Assumes: a row takes the same time however many threads are running.
     """
+    check_short_names(values, zhyperlink.SHORT_NAMES)
     return ClosedLoad(threads, rows * values["row_us"], rows * values["row_bytes"])
 
 
@@ -72,3 +77,16 @@ def run(
     )
     wait_us = found.commit_wait_us
     return Run(found.logger.writer.path, found.log, wait_us, rows * values["row_us"] + wait_us)
+
+
+def _joint_figures(machine: Machine, db2: Product, values: Values) -> dict[str, float]:
+    load = inserting_threads(workload_values(STUDY, WORKLOAD_PARAMETERS, values))
+    waits_us = (
+        run_log(machine, db2, log, load).commit_wait_us
+        for log in (zhyperlink.ZHPF, zhyperlink.ZHYPERLINK)
+    )
+    return {f"{STUDY}.result.log-wait-reduction": fall_percent(*waits_us)}
+
+
+#: The test as the joint fit runs it, on the shared model of its machine.
+JOINT_SETUP = Setup(source=STUDY, machine=zhyperlink.MACHINE, product="db2", measure=_joint_figures)

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from ziolab.experiments.setups import Setup
 from ziolab.hardware import Channel, Link
 from ziolab.inference import Parameter, Values
+from ziolab.model import Machine, Product
+from ziolab.model.names import check_names
 from ziolab.paths import channel_read, mean_time_us
 from ziolab.solvers import StreamsResult, solve_streams
 
@@ -61,6 +64,7 @@ ASSUMPTIONS = (
 )
 #: All the study's parameters.
 PARAMETERS = (*COSTS, *DELAYS, *ASSUMPTIONS)
+_NAMES = [each.name for each in PARAMETERS]
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,7 @@ def channel(values: Values, protocol: str, block_bytes: int = BLOCK_BYTES) -> Ch
     >>> channel({"ccw_io_us": 28, "ccw_block_us": 32, "byte_share": 0.5}, "ccw", 13824)
     Channel(per_io_us=28, per_command_us=24.0)
     """
+    check_names(values, _NAMES)
     if protocol not in PROTOCOLS or block_bytes <= 0:
         raise ValueError(f"need a positive block size and a protocol from {', '.join(PROTOCOLS)}")
     scale = 1 + values["byte_share"] * (block_bytes / BLOCK_BYTES - 1)
@@ -153,3 +158,17 @@ def elapsed_s(
     """
     elsewhere_s = measured_ccw_s - channel_time_s(values, "ccw", job, BLOCK_BYTES)
     return elsewhere_s + channel_time_s(values, protocol, job, block_bytes)
+
+
+def _joint_figures(machine: Machine, _: Product, __: Values) -> dict[str, float]:
+    """Model CCW's extra cost, assuming that a SAS block costs the same as a track of a log."""
+    extra = machine.storage.ccw_extra
+    assert extra is not None
+    return {
+        f"sas-zhpf.{table}.ccw-extra": extra.per_io_us + extra.per_command_us * test.blocks_per_io
+        for table, test in LOAD_TESTS.items()
+    }
+
+
+#: The test as the joint fit runs it, on the shared model of its machine.
+JOINT_SETUP = Setup(source="sas-zhpf", machine="z196-ds8800", product="db2", measure=_joint_figures)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypedDict
 
 from ziolab.inference import Values
 from ziolab.model import Machine, Product
@@ -28,6 +29,21 @@ class Setup:
         """
         machine, product = Machine.of(self.machine, values), Product.of(self.product, values)
         return self.measure(machine, product, values)
+
+
+class Description(TypedDict):
+    """The fields of a `ziolab.calibration.Observation` that describe a test, and not its result."""
+
+    id: str
+    source: str
+    curve: str
+    measured: str
+    unit: str
+    place: int
+    fitted: bool
+    scored: bool
+    setting: frozenset[str]
+    size_kib: float
 
 
 def rise_percent(before: float, after: float) -> float:

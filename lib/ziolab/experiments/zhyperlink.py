@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from ziolab.experiments.symbols import as_parameter, model_values
+from ziolab.experiments.symbols import as_parameter, check_agrees, model_values
 from ziolab.inference import Parameter, Values
 from ziolab.model import Machine, Product, load_parameters
+from ziolab.model.names import check_short_names
 from ziolab.paths import LogLayout
 
 __all__ = [
@@ -34,6 +35,12 @@ _SYMBOLS = {
     "writer_us": "db2.log.writer_us",
     "host_us": "db2.commit.host_us",
 }
+# The read tests assume ranges of their own for these, and do not borrow them.
+_READ_SYMBOLS = {
+    "saved_cpu_us": "z14.cpu.saved_us",
+    "sync_read_us": "ds8880.link.read_us",
+    "zhpf_read_us": "ds8880.volume.read_us",
+}
 _PRIORS = load_parameters("z14", "ds8880", "db2")
 _BORROWED = {symbol: as_parameter(symbol, _PRIORS[key]) for symbol, key in _SYMBOLS.items()}
 
@@ -53,13 +60,28 @@ ZHPF_READ = replace(
     as_parameter("zhpf_read_us", _PRIORS["ds8880.volume.read_us"]), origin="assumed"
 )
 
+#: Both studies' names for their parameters, since either study passes all its values to `machine`.
+SHORT_NAMES = (
+    *(each.name for each in (*WRITE_PARAMETERS, SAVED_CPU, SYNC_READ, ZHPF_READ)),
+    *("reads_per_ms", "miss_exponent", "hit_ratio", "miss_us", "read_cpu_us"),
+    *("work_us", "splits", "split_us", "row_us", "row_bytes"),
+)
+
 
 def in_symbols(values: Values) -> dict[str, float]:
-    """Return a copy of the model's values, with the chapters' short names added."""
-    page_us = values["ds8880.volume.page_us"] + values["ds8880.volume.shared_page_us"]
-    write_us = values["z14.io.start_us"] + values["ds8880.volume.fixed_us"] + page_us
-    whole = {"zhpf_write_us": write_us, "zhpf_page_us": page_us}
-    return {**values, **{symbol: values[key] for symbol, key in _SYMBOLS.items()}, **whole}
+    """Return the values that the studies borrow, under their short names where they have any."""
+    short = {key: value for key, value in values.items() if key not in _READ_SYMBOLS.values()}
+    for symbol, key in _SYMBOLS.items():
+        short[symbol] = short.pop(key)
+    page_us = short.pop("ds8880.volume.page_us") + short["ds8880.volume.shared_page_us"]
+    write_us = short["start_us"] + short.pop("ds8880.volume.fixed_us") + page_us
+    return short | {"zhpf_write_us": write_us, "zhpf_page_us": page_us}
+
+
+def check_read_values(values: Values) -> None:
+    """Refuse a value that the read tests would lose, since they use only the short names."""
+    check_short_names(values, SHORT_NAMES)
+    model_values(values, _READ_SYMBOLS)
 
 
 def machine(values: Values) -> Machine:
@@ -71,19 +93,23 @@ def machine(values: Values) -> Machine:
     >>> machine({"sync_write_us": 35, "sync_page_us": 3, "variation": 0}).storage.sync_link
     SyncLink(fixed_us=32.0, page_us=3.0, variation=0, max_pages=24)
     """
-    known = model_values(values, _SYMBOLS, "z14", "ds8880")
+    check_short_names(values, SHORT_NAMES)
+    known = model_values(values, _SYMBOLS | _READ_SYMBOLS, "z14", "ds8880")
+    if ("zhpf_write_us" in values) != ("zhpf_page_us" in values):
+        raise ValueError("zhpf_write_us and zhpf_page_us describe one write: give both or neither")
     if "zhpf_write_us" in values:
         page_us = values["zhpf_page_us"]
         shared_us = min(values.get("ds8880.volume.shared_page_us", 0), page_us)
-        whole_us = values["zhpf_write_us"]
-        known |= {
-            "ds8880.volume.fixed_us": max(whole_us - known["z14.io.start_us"] - page_us, 0),
-            "ds8880.volume.shared_page_us": shared_us,
-            "ds8880.volume.page_us": page_us - shared_us,
-        }
+        fixed_us = max(values["zhpf_write_us"] - known["z14.io.start_us"] - page_us, 0)
+        fixed = {"ds8880.volume.fixed_us": fixed_us}
+        per_page = {"ds8880.volume.page_us": page_us - shared_us}
+        check_agrees(values, fixed, "zhpf_write_us")
+        check_agrees(values, per_page, "zhpf_page_us")
+        known |= {**fixed, **per_page, "ds8880.volume.shared_page_us": shared_us}
     return Machine.of(MACHINE, known)
 
 
 def product(values: Values) -> Product:
     """Build Db2, with the chapters' times for its log writer and for a commit."""
+    check_short_names(values, SHORT_NAMES)
     return Product.of("db2", model_values(values, _SYMBOLS, "db2"))

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from ziolab.figures.showing import add_legend
 from ziolab.figures.style import COLOURS, GREY, INK, MARKERS, new_figure, series_style
 from ziolab.planning import Capacity, LogCapacity, Trial
-from ziolab.planning.log_intervals import day_and_hour
-from ziolab.planning.trials import comparison_rows
+from ziolab.planning.site.intervals import day_and_hour
+from ziolab.planning.views.plans import comparison_rows
 
 __all__ = ["day_figure", "trial_figure"]
 

@@ -7,24 +7,25 @@ has no `name`.
 import base64
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from ziolab.figures.capacity import MOST_LOGS_DRAWN, day_figure, trial_figure
 from ziolab.figures.planning import plan_figure
 from ziolab.figures.showing import small_png
-from ziolab.planning import Capacity, Plan, Trial, capacity_table, comparison
-from ziolab.planning.descriptions import described, described_system
-from ziolab.planning.limits import NOT_MATCHED
-from ziolab.planning.option_table import (
+from ziolab.planning import Capacity, Plan, Trial, comparison
+from ziolab.planning.notes.assumptions import Assumption
+from ziolab.planning.notes.understood import described, described_system
+from ziolab.planning.notes.warnings import Caveat
+from ziolab.planning.views import capacities
+from ziolab.planning.views.plans import (
     HEADINGS,
+    comparison_rows,
     effect_of_changes,
     limit_matters,
     summary_notes,
     summary_rows,
 )
-from ziolab.planning.trials import comparison_rows
-from ziolab.planning.wording import without_keys
+from ziolab.planning.wording import of_kind, sentences, without_keys
 from ziolab.scenario import Scenario
+from ziolab.templates import templates_of
 from ziolab.text import UNDECODED
 
 __all__ = ["capacity_page", "plan_page", "trial_page"]
@@ -37,9 +38,9 @@ def plan_page(plan: Plan, title: str = "") -> str:
     table = comparison(plan)
     if not limit_matters(plan.today.metrics):
         table = table.drop(index="Bottleneck")
-    recommendation = plan.recommendation
-    for conflict in plan.today.conflicts:  # It stands just above, among the doubts.
-        recommendation = recommendation.removesuffix(conflict.detail)
+    # A conflict stands just above the advice, among the doubts.
+    advice = (note for note in plan.advice if note.kind is not Caveat.CONFLICT)
+    unmatched = of_kind(plan.today.assumption_notes, Assumption.NOT_MATCHED)
     as_it_is = plan.today.understood[:2]
     changed = [line for line in described(plan.today.scenario) if line not in as_it_is]
     return _render(
@@ -51,9 +52,9 @@ def plan_page(plan: Plan, title: str = "") -> str:
             ["Today:", *as_it_is, "After the change:", *changed] if changed else as_it_is
         ),
         effect="" if plan.today.conflicts else effect_of_changes(plan),
-        doubts=[*plan.warnings, *(line for line in plan.assumptions if line == NOT_MATCHED)],
+        doubts=[*plan.warnings, *sentences(unmatched)],
         plan=plan,
-        recommendation=recommendation,
+        recommendation=" ".join(sentences(advice)),
         figure=plan_figure(plan),
         summary=summary_rows(plan),
         notes=summary_notes(plan),
@@ -70,17 +71,17 @@ def capacity_page(capacity: Capacity, title: str = "") -> str:
         capacity.scenario,
         title,
         kind="Log capacity",
-        site=capacity_table.described_site(capacity),
+        site=capacities.described_site(capacity),
         doubts=capacity.warnings,
         capacity=capacity,
-        headline=capacity_table.headline(capacity),
+        headline=capacities.headline(capacity),
         written=written,
         figure=day_figure(capacity),
         some_not_drawn=len(written) > MOST_LOGS_DRAWN,
-        peaks=capacity_table.peak_rows(capacity),
+        peaks=capacities.peak_rows(capacity),
         most_rows=_MOST_ROWS,
-        option_rows=capacity_table.option_rows,
-        option_notes=capacity_table.option_notes,
+        option_rows=capacities.option_rows,
+        option_notes=capacities.option_notes,
     )
 
 
@@ -100,13 +101,7 @@ def trial_page(trial: Trial, title: str = "") -> str:
 
 
 def _render(template: str, scenario: Scenario, title: str, **values: Any) -> str:
-    templates = Environment(
-        loader=PackageLoader("ziolab.figures"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_of("ziolab.figures")
     templates.filters["plain"] = lambda text: without_keys(text).replace("`", "")
     templates.filters["png"] = lambda figure: base64.b64encode(small_png(figure)).decode()
     title = scenario.name if scenario.name and UNDECODED not in scenario.name else title

@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from ziolab.figures.showing import add_legend
 from ziolab.figures.style import COLOURS, GREY, INK, MARKERS, new_figure, series_style
 from ziolab.planning import Plan
-from ziolab.planning.metrics import LABELS, Metrics
-from ziolab.planning.option_table import HEADINGS, baseline_heading, main_metrics, number
+from ziolab.planning.site.metrics import LABELS, Metrics
+from ziolab.planning.views.estimates import number
+from ziolab.planning.views.plans import HEADINGS, baseline_heading, main_metrics
 
 __all__ = ["plan_figure", "sweep_figure"]
 

@@ -5,6 +5,7 @@ from typing import Self
 
 from ziolab.hardware import Channel, MirrorLink, Storage, SyncLink, Volume, WriteCache
 from ziolab.inference import Values
+from ziolab.model.names import check_full_names
 from ziolab.model.parameter_files import Part, load_part
 from ziolab.model.slowness import LayoutError, Slowness
 
@@ -33,12 +34,13 @@ class Machine:
         """Build a machine from a name such as "z14-ds8870" and the values of its parameters.
 
         The machine has a feature, such as zHyperLink, only if the processor and the storage both
-        do.
+        do. A name that looks like a mistyped one of the model's raises ValueError.
 
         >>> from ziolab.model import Machine, load_parameters
         >>> sorted(Machine.of("z14-ds8870", load_parameters("z14", "ds8870").best).features)
         ['zhpf', 'zhyperwrite']
         """
+        check_full_names(values)
         processor, system = machine_parts(name)
         cpu, error = processor.name, values.get("site.layout.error", 0.0)
         machine = cls(

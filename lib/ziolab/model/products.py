@@ -8,6 +8,7 @@ from typing import Self
 from ziolab.hardware import LoggerCpu
 from ziolab.inference import Values
 from ziolab.model.machines import Machine
+from ziolab.model.names import check_full_names
 from ziolab.model.parameter_files import load_part
 from ziolab.solvers import ClosedLoad
 
@@ -57,6 +58,7 @@ class Product:
         >>> Product.of("mq", load_parameters("mq").best).max_pages
         128
         """
+        check_full_names(values)
         part = load_part(name)
         if part.kind != "product":
             raise ValueError(f"{name} is not a product, such as db2 or mq")

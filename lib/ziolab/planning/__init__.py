@@ -5,14 +5,14 @@
 against the reports from after a change.
 """
 
+from ziolab.planning.advice.weighing import Option
 from ziolab.planning.capacities import Capacity, LogCapacity, capacity
 from ziolab.planning.eligibility import Eligibility
-from ziolab.planning.option_table import comparison
 from ziolab.planning.plans import Plan, plan
 from ziolab.planning.predictions import Prediction, predict
 from ziolab.planning.sweeps import sweep
 from ziolab.planning.trials import Trial, trial
-from ziolab.planning.weighing import Option
+from ziolab.planning.views.plans import comparison
 
 __all__ = [
     "Capacity",

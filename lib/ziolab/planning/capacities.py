@@ -1,45 +1,83 @@
 """Find each log's peak in a day or a month of intervals, and plan for that peak."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any
+from enum import unique
+from typing import Any, Self
+
+import numpy as np
 
 from ziolab.inference import Estimate
 from ziolab.planning.eligibility import require_eligible
-from ziolab.planning.limits import NOT_MATCHED
-from ziolab.planning.log_intervals import (
+from ziolab.planning.notes.assumptions import Assumption
+from ziolab.planning.plans import Plan, plan_for
+from ziolab.planning.site.intervals import (
     Ceilings,
     LogIntervals,
     logs_in,
     shared_cache_percent,
     to_the_minute,
 )
-from ziolab.planning.metrics import Metrics, estimate_json
-from ziolab.planning.peaks import Peak, plan_at
-from ziolab.planning.plans import Plan
-from ziolab.planning.reported import summary_for
-from ziolab.planning.wording import counted
-from ziolab.reports import Record, Report
-from ziolab.reports.report import BUFFER_WAITS
+from ziolab.planning.site.metrics import Metrics, estimate_json
+from ziolab.planning.site.questions import ask, asked_again
+from ziolab.planning.site.reported import (
+    load_in,
+    mixed_setups,
+    passed_on,
+    summary_for,
+    with_reports,
+)
+from ziolab.planning.wording import Note, NoteKind, counted, distinct, of_kind, sentences
+from ziolab.reports import Record, Report, Summary, summarise
+from ziolab.reports.kinds import KINDS, SUBJECTS
+from ziolab.reports.report import Concern
 from ziolab.reports.summary import log_name
 from ziolab.scenario import Scenario
 from ziolab.scenario.spelling import plain_number, shown
 
 MOST_GROWTH_PERCENT = 1000
 _LEAST_GROWTH_PERCENT = 0.01
-_ABOUT_ONE_SUBSYSTEM = ("db2_accounting", "db2_log_status")
 _IDLE = Estimate(0.0, 0.0, 0.0)
-_ASSUMPTIONS = (
-    "A peak is the mean of one interval, so a burst inside the interval may come nearer to the "
-    "ceiling than it shows.",
-    "Each log's workload comes from its own intervals. The scenario gives the hardware, the layout "
-    "and the mirror, which are taken to be the same for every log.",
-    "Growth multiplies the log that is written at the peak, and the storage stays as fast as it "
-    "was then. Waits grow steeply well before the ceiling is reached.",
-)
+
+_TIMES = ("write_time_ms", "commit_wait_ms", "transaction_ms")
+
+
+@unique
+class CapacityAssumption(NoteKind):
+    """What every study of capacity takes for granted."""
+
+    PEAK_IS_A_MEAN = (
+        "A peak is the mean of one interval, so a burst inside the interval may come nearer to the "
+        "ceiling than it shows."
+    )
+    ONE_LAYOUT = (
+        "Each log's workload comes from its own intervals. The scenario gives the hardware, the "
+        "layout and the mirror, which are taken to be the same for every log."
+    )
+    GROWTH = (
+        "Growth multiplies the log that is written at the peak, and the storage stays as fast as "
+        "it was then. Waits grow steeply well before the ceiling is reached."
+    )
+
+
+@unique
+class CapacityCaveat(NoteKind):
+    """The warnings that only a study of capacity can give."""
+
+    OF_SOME_LOGS = "{names}: {warning}"
+    STUBS = "{intervals_were} too short to give a rate, and left out."
+    BUFFER_FILLED = (
+        "The log's buffer filled up in {intervals:count interval}{when}, so tasks waited for room. "
+        "A larger buffer (the setting OUTBUFF) may help."
+    )
+    MEASUREMENTS_UNUSED = (
+        "The scenario's own measurements are not used where the reports give a log's times."
+    )
+    JOB_UNUSED = (
+        "The commits of a batch job (workload.commits) play no part in a study of capacity."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,6 +158,69 @@ class Capacity:
         }
 
 
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """What a worker needs to plan for a peak, without the month of records.
+
+    The model is matched to `report`. If that covers more than the peak, `loads` holds its load and
+    then the peak's.
+    """
+
+    scenario: Scenario
+    report: Report
+    select: Sequence[str]
+    setup_changes: Sequence[str]
+    loads: tuple[Summary, Summary] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Peak:
+    """`shares` holds each interval's share of the ceiling. An idle log has no `task`."""
+
+    log: LogIntervals
+    shares: Sequence[float]
+    record: Record
+    log_mb_per_s: float
+    is_timed: bool
+    task: Task | None
+
+    @classmethod
+    def of(
+        cls,
+        scenario: Scenario,
+        log: LogIntervals,
+        shares: Sequence[float],
+        others: Sequence[Record],
+        select: Sequence[str],
+    ) -> Self:
+        """`others` are the records about this log that belong to no one interval."""
+        record = log.records[int(np.argmax(shares))]
+        alone, whole = (Report("log", (*each, *others)) for each in ([record], log.records))
+        at_peak, overall = (
+            summarise(each, select=select, copies=scenario.log.copies) for each in (alone, whole)
+        )
+        is_timed = bool(at_peak.write_time_us or at_peak.commit_wait_us)
+        # Accounting and RMF give a mean over all the intervals, so match that at the mean load.
+        is_mean = is_timed and not record.get("write_time_us") and len(log.records) > 1
+        work = scenario.workload.model_dump(include={"forces_per_commit"}, exclude_unset=True)
+        measured = {key: getattr(scenario.measured, key) for key in _TIMES if not is_timed}
+        task = Task(
+            scenario=scenario.changed({"workload": work, "measured": measured}),
+            report=whole if is_mean else alone,
+            select=select,
+            setup_changes=overall.setup_changes,
+            loads=(overall, at_peak) if is_mean else None,
+        )
+        return cls(
+            log=log,
+            shares=shares,
+            record=record,
+            log_mb_per_s=at_peak.log_mb_per_s or 0.0,
+            is_timed=is_timed,
+            task=task if max(shares) and record["writes_all_copies"] else None,
+        )
+
+
 def capacity(
     scenario: Scenario,
     reports: Sequence[Report],
@@ -173,16 +274,13 @@ def capacity(
         if progress:
             progress(len(found), len(peaks))
     found.sort(key=lambda log: -log.ceiling_used_percent.value)
-    assumed = (line for log in found if log.plan for line in log.plan.assumptions)
     return Capacity(
         scenario=scenario,
         growth_percent=growth_percent,
         logs=found,
         shared_cache_percent=shared_cache_percent(scenario, logs),
-        assumptions=tuple(
-            line for line in dict.fromkeys((*_ASSUMPTIONS, *assumed)) if line != NOT_MATCHED
-        ),
-        warnings=(*_warnings(reports, logs, found), *_unused(scenario, peaks)),
+        assumptions=sentences(distinct(_assumptions(found))),
+        warnings=sentences((*_warnings(reports, logs, found), *_unused(scenario, peaks))),
     )
 
 
@@ -224,47 +322,65 @@ def _at_peak(peak: Peak, planned: Plan | None) -> LogCapacity:
 
 def _other_records(reports: Sequence[Report]) -> list[Record]:
     every = (record for report in reports for record in report.records)
-    return [record for record in every if record["kind"] not in ("mq_log", "db2_log")]
+    return [record for record in every if not KINDS[record["kind"]].intervals_of]
 
 
 def _is_about(record: Record, log: LogIntervals) -> bool:
-    return record["kind"] in _ABOUT_ONE_SUBSYSTEM and log_name(record) == log.full_name
+    subject = SUBJECTS.get(record["kind"])
+    return bool(subject and subject.noun == "subsystem" and log_name(record) == log.full_name)
+
+
+def _assumptions(found: Sequence[LogCapacity]) -> Iterator[Note]:
+    yield from (kind.note() for kind in CapacityAssumption)
+    for planned in filter(None, (log.plan for log in found)):
+        for note in planned.today.assumption_notes:
+            if note.kind is not Assumption.NOT_MATCHED:  # That one is a warning, with its logs.
+                yield note
 
 
 def _warnings(
     reports: Sequence[Report], logs: Sequence[LogIntervals], found: Sequence[LogCapacity]
-) -> Iterator[str]:
+) -> Iterator[Note]:
     """Give each warning once, with the logs that it is about."""
-    about: dict[str, list[str]] = defaultdict(list)
-    for name, planned in ((log.name, log.plan) for log in found if log.plan):
-        for warning in (*planned.warnings, *{NOT_MATCHED} & set(planned.assumptions)):
-            about[warning].append(name)
-    for log in logs:
-        for warning in _of_intervals(log):
-            about[warning].append(log.name)
-    for warning, names in about.items():
-        is_general = len(names) == len(logs) > 1
-        yield warning if is_general else f"{', '.join(names)}: {warning}"
-    for line in (line for report in reports for line in report.warnings):
-        if BUFFER_WAITS not in line:  # That one is given above, with its log and its time.
-            yield f"In the reports, {line}."
+    each: list[tuple[str, Note]] = []
+    for name, today in ((log.name, log.plan.today) for log in found if log.plan):
+        unmatched = of_kind(today.assumption_notes, Assumption.NOT_MATCHED)
+        each += [(name, note) for note in (*today.warning_notes, *unmatched)]
+    each += [(log.name, note) for log in logs for note in _of_intervals(log)]
+    for warning in distinct(note for _, note in each):
+        names = [name for name, note in each if str(note) == str(warning)]
+        if len(names) == len(logs) > 1:
+            yield warning
+        else:
+            yield CapacityCaveat.OF_SOME_LOGS.note(names=", ".join(names), warning=warning)
+    for report in reports:  # A full buffer is told of above, with its log and its time.
+        yield from passed_on(report, {Concern.BUFFER_WAITS})
 
 
-def _of_intervals(log: LogIntervals) -> Iterator[str]:
+def _of_intervals(log: LogIntervals) -> Iterator[Note]:
     if log.too_short:
         stubs = counted(log.too_short, "interval was", "intervals were")
-        yield f"{stubs} too short to give a rate, and left out."
+        yield CapacityCaveat.STUBS.note(intervals_were=stubs)
     if full := [record for record in log.records if record["buffer_waits"]]:
         worst = max(full, key=lambda record: record["buffer_waits"])["start"]
         when = f", most of all from {to_the_minute(worst)}" if worst else ""
-        yield (
-            f"The log's buffer filled up in {counted(len(full), 'interval')}{when}, so tasks "
-            "waited for room. A larger buffer (the setting OUTBUFF) may help."
-        )
+        yield CapacityCaveat.BUFFER_FILLED.note(intervals=len(full), when=when)
 
 
-def _unused(scenario: Scenario, peaks: Sequence[Peak]) -> Iterator[str]:
+def _unused(scenario: Scenario, peaks: Sequence[Peak]) -> Iterator[Note]:
     if scenario.measured.model_fields_set and any(peak.is_timed for peak in peaks):
-        yield "The scenario's own measurements are not used where the reports give a log's times."
+        yield CapacityCaveat.MEASUREMENTS_UNUSED.note()
     if scenario.workload.commits:
-        yield "The commits of a batch job (workload.commits) play no part in a study of capacity."
+        yield CapacityCaveat.JOB_UNUSED.note()
+
+
+def plan_at(task: Task | None) -> Plan | None:
+    if task is None:
+        return None
+    reported = with_reports(task.scenario, [task.report], task.select, unsaid={Concern.PEAK})
+    if task.setup_changes:
+        reported.conflicts = [mixed_setups(task.setup_changes)]
+    question = ask(reported, {})
+    if task.loads:
+        question = asked_again(question, load_in(question.scenario, *task.loads)[0])
+    return plan_for(question)

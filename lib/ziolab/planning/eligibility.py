@@ -13,12 +13,16 @@ Answer = Literal["yes", "no", "unknown"]
 
 @dataclass(frozen=True)
 class Rule:
-    """`date` is that of the rule where its source gives one, and otherwise that of the source."""
+    """`date` is that of the rule where its source gives one, and otherwise that of the source.
+
+    If the text opens with the name of one of a plan's options, `about` is that option.
+    """
 
     text: str
     date: str
     source: str
     url: str
+    about: str = ""
 
 
 _WRITE_SUPPORT = "IBM Z Hot Topics", "https://zos-hot-topics.com/2021/zhyperlink-write-support/"
@@ -30,7 +34,10 @@ _LIGHTNING = (
 )
 RULES = {
     "link_hardware": Rule(
-        "zHyperLink needs a z14 and a DS8880, or later models", "2021", *_FASTER_LOGS
+        "zHyperLink needs a z14 and a DS8880, or later models",
+        "2021",
+        *_FASTER_LOGS,
+        about="zhyperlink",
     ),
     "link_reach": Rule(
         "The primary and any Metro Mirror secondary must be within 150 m of the host",
@@ -43,25 +50,31 @@ RULES = {
         *_LIGHTNING,
     ),
     "link_asynchronous": Rule(
-        "zHyperLink writes are allowed with Global Mirror, but not with XRC", "2020", *_FASTER_LOGS
+        "zHyperLink writes are allowed with Global Mirror, but not with XRC",
+        "2020",
+        *_FASTER_LOGS,
+        about="zhyperlink",
     ),
     "link_stripes": Rule(
         "zHyperLink can write data sets that span volumes, but stripes are not mentioned",
         "2022",
         "IBM APAR OA59611, in What's New in z/OS V2.5",
         "https://github.com/IBM/IBM-Z-zOS",
+        about="zhyperlink",
     ),
     "write_hardware": Rule(
         "zHyperWrite needs a DS8870 with firmware 7.4, or later",
         "2014",
         "IBM Systems Magazine",
         "http://ibmsystemsmag.com/mainframe/administrator/db2/zhyperwrite-zip/",
+        about="zhyperwrite",
     ),
     "write_mirror": Rule(
         "zHyperWrite needs Metro Mirror, managed by HyperSwap",
         "2019",
         "IBM's MQ zHyperWrite report",
         "https://github.com/ibm-messaging/mqperf",
+        about="zhyperwrite",
     ),
     "mirror_reach": Rule(
         "Metro Mirror reaches 300 km",
@@ -74,6 +87,7 @@ RULES = {
         "2016",
         "IBM z13s Technical Guide",
         "https://manualshive.com/ru/manual/ibm/z13s/2037968?page=292",
+        about="zhpf",
     ),
     "stripes": Rule(
         "A log is a VSAM data set, which may have 1 to 16 stripes",
@@ -130,14 +144,12 @@ def eligibility(scenario: Scenario) -> Eligibility:
     return Eligibility(tuple(dict.fromkeys(findings)))
 
 
-def require_eligible(scenario: Scenario) -> list[str]:
-    """Refuse a scenario whose answer is no. Gives a warning for each unknown."""
+def require_eligible(scenario: Scenario) -> None:
+    """Refuse a scenario whose answer is no."""
     found = eligibility(scenario)
     if found.answer == "no":
         reasons = " ".join(map(str, found.deciding))
         raise ValueError(f"this set-up is not possible, so change the scenario. {reasons}")
-    unknown = found.deciding if found.answer == "unknown" else ()
-    return [f"Eligibility is unknown. {finding.brief}" for finding in unknown]
 
 
 def feature_finding(scenario: Scenario, feature: str, rule: Rule) -> Finding:

@@ -12,7 +12,7 @@ from ziolab.planning.eligibility import (
     feature_finding,
     zhyperwrite_findings,
 )
-from ziolab.planning.ziip_pool import logs_on_ziips
+from ziolab.planning.site.ziips import logs_on_ziips
 from ziolab.scenario import Scenario, load_equipment
 
 _STRIPES = 4  # As in both of IBM's striping tests.

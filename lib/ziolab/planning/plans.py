@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ziolab.planning.metrics import Metrics, estimates, metrics_json
+from ziolab.planning.advice.recommendation import recommend
+from ziolab.planning.advice.weighing import Option, weigh
 from ziolab.planning.options import proposals
-from ziolab.planning.predictions import PlanQuestion, Prediction, answer, ask
-from ziolab.planning.recommendations import recommend
-from ziolab.planning.reported import with_reports
-from ziolab.planning.weighing import Option, weigh
+from ziolab.planning.predictions import Prediction, answer
+from ziolab.planning.site.metrics import Metrics, estimates, metrics_json
+from ziolab.planning.site.questions import PlanQuestion, ask
+from ziolab.planning.site.reported import with_reports
+from ziolab.planning.wording import Note, sentences
 from ziolab.reports import Report
 from ziolab.scenario import Scenario
 
@@ -19,7 +21,8 @@ class Plan:
     """`recommended` is a key of `options`, or None; `recommendation` says why, in words.
 
     If the plan was made with changes, `today` and the options describe the site after them, and
-    `before_changes` holds the metrics of the site as it is.
+    `before_changes` holds the metrics of the site as it is. `advice` holds the sentences of the
+    recommendation as values, each with a kind.
     """
 
     today: Prediction
@@ -29,6 +32,7 @@ class Plan:
     assumptions: tuple[str, ...]
     warnings: tuple[str, ...]
     before_changes: Metrics | None = field(default=None, kw_only=True)
+    advice: tuple[Note, ...] = field(default=(), kw_only=True)
 
     def to_json(self) -> dict[str, Any]:
         """What `ziolab plan --format json` prints."""
@@ -71,11 +75,14 @@ def plan_for(question: PlanQuestion) -> Plan:
     options = {proposal.name: weigh(question, proposal) for proposal in proposals(scenario)}
     weighed = [scenario.changed(option.settings) for option in options.values() if option.metrics]
     today = answer(question, *weighed)
+    recommended, advice = recommend(question, list(options.values()))
     return Plan(
         today,
         options,
-        *recommend(today, list(options.values())),
+        recommended,
+        " ".join(sentences(advice)),
         today.assumptions,
         today.warnings,
         before_changes=None if scenario == site.scenario else estimates(site.today.samples),
+        advice=tuple(advice),
     )

@@ -1,18 +1,19 @@
 """The metrics of one scenario."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from ziolab.planning import descriptions, doubts, limits
-from ziolab.planning.changes import with_changes, with_measurements
+from ziolab.planning.advice.published_gains import passed_gains
+from ziolab.planning.advice.ziips import full_ziips
 from ziolab.planning.eligibility import require_eligible
-from ziolab.planning.matched_site import Outcome, Site
-from ziolab.planning.metrics import Metrics, estimates, metrics_json
-from ziolab.planning.published_gains import passed_gains
-from ziolab.planning.reported import Reported, with_reports
+from ziolab.planning.notes import understood, warnings
+from ziolab.planning.notes.assumptions import assumptions
+from ziolab.planning.site.metrics import Metrics, metrics_json
+from ziolab.planning.site.questions import PlanQuestion, ask
+from ziolab.planning.site.reported import with_reports
 from ziolab.planning.targets import Conflict
-from ziolab.planning.ziip_pool import is_over_target, logs_on_ziips, ziip_advice
+from ziolab.planning.wording import Note, distinct, sentences
 from ziolab.reports import Report
 from ziolab.scenario import Scenario
 
@@ -24,6 +25,7 @@ class Prediction:
     `scenario` has the workload that matching found, and any changes. `bottleneck` names what sets
     the ceiling, and `understood` says how the inputs were read. If some inputs contradict each
     other, `conflicts` says what to check, and the warnings begin with the details.
+    `warning_notes` and `assumption_notes` hold the same sentences as values, each with a kind.
     """
 
     scenario: Scenario
@@ -34,6 +36,8 @@ class Prediction:
     assumptions: tuple[str, ...]
     warnings: tuple[str, ...]
     conflicts: tuple[Conflict, ...] = field(default=(), kw_only=True)
+    warning_notes: tuple[Note, ...] = field(default=(), kw_only=True)
+    assumption_notes: tuple[Note, ...] = field(default=(), kw_only=True)
 
     def to_json(self) -> dict[str, Any]:
         """What `ziolab predict --format json` prints."""
@@ -46,16 +50,6 @@ class Prediction:
             "warnings": list(self.warnings),
             "conflicts": [conflict.detail for conflict in self.conflicts],
         }
-
-
-@dataclass(frozen=True, kw_only=True)
-class PlanQuestion:
-    """A site that is matched to today, with the scenario that is asked about and its outcome."""
-
-    site: Site
-    reported: Reported
-    scenario: Scenario
-    outcome: Outcome
 
 
 def predict(
@@ -84,69 +78,38 @@ def predict(
     return answer(ask(with_reports(scenario, reports, select), changes or {}))
 
 
-def ask(reported: Reported, changes: Mapping[str, Any]) -> PlanQuestion:
-    stated = with_measurements(reported.scenario, changes)
-    require_eligible(stated)
-    require_eligible(with_changes(stated, changes))  # A bad change is refused before any work.
-    site = Site(stated, reported.counts)
-    today = PlanQuestion(site=site, reported=reported, scenario=site.scenario, outcome=site.today)
-    return asked_again(today, changes)
-
-
-def asked_again(question: PlanQuestion, changes: Mapping[str, Any]) -> PlanQuestion:
-    """Make further changes at the same site."""
-    changed = with_changes(question.scenario, changes)
-    if changed == question.scenario:
-        return question
-    return replace(question, scenario=changed, outcome=question.site.what_if(changed))
-
-
 def answer(
     question: PlanQuestion, *also_weighed: Scenario, conflicts: Sequence[Conflict] = ()
 ) -> Prediction:
     """Put an outcome into words. A key counts as used if any of `also_weighed` uses it."""
     site, reported = question.site, question.reported
     scenario, outcome = question.scenario, question.outcome
-    understood = [
-        *descriptions.described(site.scenario),
-        *reported.understood,
-        *descriptions.matched(site),
-    ]
-    understood += [
-        f"Changed to: {line}" for line in descriptions.described(scenario) if line not in understood
-    ]
-    conflicts = (*reported.conflicts, *site.conflicts, *conflicts)
-    metrics = estimates(outcome.samples)
-    warnings = (
-        *(conflict.detail for conflict in conflicts),
-        *dict.fromkeys((*site.stated.warnings, *scenario.warnings)),
-        *require_eligible(scenario),
+    require_eligible(scenario)
+    read = [*understood.described(site.scenario), *reported.understood, *understood.matched(site)]
+    read += [f"Changed to: {line}" for line in understood.described(scenario) if line not in read]
+    conflicts = (*question.conflicts, *conflicts)
+    warned = (
+        *warnings.of_conflicts(conflicts),
+        *distinct(warnings.of_readings((*site.stated.warnings, *scenario.warnings))),
+        *warnings.of_eligibility(scenario),
         *reported.warnings,
-        *doubts.doubts(site, reported),
-        *doubts.headroom(outcome, scenario),
+        *warnings.doubts(site, reported),
+        *warnings.headroom(outcome, scenario),
         *passed_gains(site.scenario, site.today, scenario, outcome),
         *full_ziips(site.today, scenario, outcome),
-        *doubts.risks(scenario),
-        *doubts.unused_keys(site.scenario, scenario, *also_weighed),
+        *warnings.risks(scenario),
+        *warnings.unused_keys(site.scenario, scenario, *also_weighed),
     )
+    assumed = tuple(assumptions(site, scenario, *also_weighed))
     return Prediction(
         scenario,
-        metrics,
+        question.metrics,
         outcome.saturated,
         outcome.bottleneck,
-        tuple(understood),
-        tuple(limits.assumptions(site, scenario, *also_weighed)),
-        warnings,
+        tuple(read),
+        sentences(assumed),
+        sentences(warned),
         conflicts=conflicts,
+        warning_notes=warned,
+        assumption_notes=assumed,
     )
-
-
-def full_ziips(before: Outcome, scenario: Scenario, outcome: Outcome) -> Iterator[str]:
-    """Warn of a change whose spinning leaves the zIIPs too little room."""
-    spins_more = outcome.samples["spin_engines"][0] > before.samples["spin_engines"][0]
-    metrics = estimates(outcome.samples)
-    if spins_more and logs_on_ziips(scenario) and is_over_target(scenario, metrics):
-        yield (
-            f"The log writer would spin on zIIPs. {ziip_advice(scenario, metrics)} The waits shown "
-            "leave out any queue for a processor."
-        )

@@ -13,13 +13,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ziolab.planning import doubts, limits
-from ziolab.planning.changes import with_changes, with_measurements
+from ziolab.planning.advice.published_gains import passed_gains
 from ziolab.planning.eligibility import eligibility, require_eligible
-from ziolab.planning.matched_site import Site
-from ziolab.planning.metrics import LABELS, estimates
-from ziolab.planning.published_gains import passed_gains
-from ziolab.planning.reported import with_reports
+from ziolab.planning.notes import warnings
+from ziolab.planning.notes.assumptions import assumptions
+from ziolab.planning.site.matched import Site
+from ziolab.planning.site.metrics import LABELS, estimates
+from ziolab.planning.site.questions import with_changes, with_measurements
+from ziolab.planning.site.reported import with_reports
+from ziolab.planning.wording import sentences
 from ziolab.reports import Report
 from ziolab.scenario import Scenario, parse_settings
 from ziolab.scenario.ambiguity import doubt_of
@@ -60,7 +62,7 @@ def sweep(
 
     reported = with_reports(scenario, reports, select)
     axes = _axes(reported.scenario, vary)
-    unknown = require_eligible(reported.scenario)
+    require_eligible(reported.scenario)
     site = Site(reported.scenario, reported.counts, ranges=ranges)
     points = (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
     size = 1 if ranges else _POINTS_PER_TASK
@@ -80,16 +82,17 @@ def sweep(
     unused = [c for c in numbers if c not in always and numbers[c].isna().all()]
     table = pd.concat([words.iloc[:, :-1], numbers.drop(columns=unused), words["note"]], axis=1)
     cases = _typical_cases(site.scenario, axes)
-    table.attrs["assumptions"] = limits.assumptions(site, *cases)
-    table.attrs["warnings"] = [
-        *(conflict.detail for conflict in (*reported.conflicts, *site.conflicts)),
-        *reported.scenario.warnings,
-        *filter(None, (doubt_of(check_key(k), v, in_order=True) for k, v in vary.items())),
-        *unknown,
+    doubted = filter(None, (doubt_of(check_key(k), v, in_order=True) for k, v in vary.items()))
+    warned = [
+        *warnings.of_conflicts((*reported.conflicts, *site.conflicts)),
+        *warnings.of_readings((*reported.scenario.warnings, *doubted)),
+        *warnings.of_eligibility(reported.scenario),
         *reported.warnings,
-        *doubts.doubts(site, reported),
-        *doubts.unused_keys(site.scenario, *cases),
+        *warnings.doubts(site, reported),
+        *warnings.unused_keys(site.scenario, *cases),
     ]
+    table.attrs["assumptions"] = list(sentences(assumptions(site, *cases)))
+    table.attrs["warnings"] = list(sentences(warned))
     return table
 
 
@@ -201,11 +204,9 @@ def _evaluate(site: Site, points: Sequence[Point], ranges: bool) -> Part:
             site = Site(today, site.counts, ranges=ranges)
         changed = with_changes(site.scenario, point)
         outcome = site.what_if(changed)
-        remarks += [conflict.detail for conflict in site.conflicts]
-        remarks += [
-            *doubts.risks(changed),
-            *passed_gains(site.scenario, site.today, changed, outcome),
-        ]
+        remarks += sentences(warnings.of_conflicts(site.conflicts))
+        remarks += sentences(warnings.risks(changed))
+        remarks += sentences(passed_gains(site.scenario, site.today, changed, outcome))
         verdicts = allowed.answer, outcome.saturated, outcome.bottleneck, " ".join(remarks)
         labels.append((*used, *verdicts))
         for name, estimate in estimates(outcome.samples).items():

@@ -4,20 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import unique
 from typing import Any
 
 from ziolab.inference import Estimate
-from ziolab.planning.descriptions import described_load
+from ziolab.planning.advice.published_gains import Passes
 from ziolab.planning.eligibility import require_eligible
-from ziolab.planning.loads import load_in
-from ziolab.planning.metrics import LABELS, estimate_json
-from ziolab.planning.option_table import number, with_interval
+from ziolab.planning.notes.understood import described_load
 from ziolab.planning.options import Proposal, proposals
-from ziolab.planning.predictions import Prediction, answer, ask, asked_again
-from ziolab.planning.published_gains import passed_gains
-from ziolab.planning.reported import Reported, summary_for, with_reports
+from ziolab.planning.predictions import Prediction, answer
+from ziolab.planning.site.metrics import LABELS, estimate_json
+from ziolab.planning.site.questions import ask, asked_again
+from ziolab.planning.site.reported import Reported, load_in, summary_for, with_reports
 from ziolab.planning.targets import MEASURABLE, TIMES
-from ziolab.planning.wording import figure
+from ziolab.planning.wording import Note, NoteKind, figure, sentences
 from ziolab.reports import Report, Summary
 from ziolab.scenario import Scenario
 from ziolab.scenario.spelling import plain_word, shown
@@ -27,6 +27,25 @@ _LEAST_SYNC_PERCENT = 80  # The ranges assume this much, if nothing was measured
 _MEASURED = {"transaction_ms": ("transaction_ms", 1.0)} | {
     metric: (each.key, each.scale) for metric, each in MEASURABLE.items()
 }
+
+
+@unique
+class TrialCaveat(NoteKind):
+    """The warnings that only a trial can give."""
+
+    AFTERWARDS = "After the change: {warning}"
+    NO_EARLIER_TIME = (
+        "The earlier reports give no time, so the prediction starts from a laboratory's."
+    )
+    FEW_LINK_WRITES = (
+        "Only {percent:.3g}% of the later writes used zHyperLink, and the prediction assumed that "
+        "most would. Message IGW289I gives the reasons."
+    )
+    LINK_UNCONFIRMED = (
+        "The later reports count no zHyperLink write, so they do not confirm that it was in use. "
+        "Add message IGW289I to them."
+    )
+    SWAPPED = 'The reports "after" the change are older than those before it. Are they swapped?'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,11 +144,12 @@ def trial(
             "the reports after the change give no time or rate to compare: give the log's "
             "statistics, Db2's accounting, or RMF's report on the log's volumes"
         )
-    passed = passed_gains(today.scenario, today.outcome, question.scenario, question.outcome)
+    known = sentences(earlier.warnings)
+    new = (note for note in later.warnings if str(note) not in known)
     warnings = (
         # The load changes too, so the gain cannot be set beside a published one.
-        *(line for line in prediction.warnings if line not in passed),
-        *(f"After the change: {line}" for line in later.warnings if line not in earlier.warnings),
+        *(note for note in prediction.warning_notes if note.kind is not Passes.IN_THE_WAIT),
+        *(TrialCaveat.AFTERWARDS.note(warning=note) for note in new),
         *_doubts(earlier, later),
         *_order_of_dates(before, after),
     )
@@ -138,23 +158,8 @@ def trial(
         prediction=prediction,
         comparisons=comparisons,
         load=f"{_about(summaries[0], names)}{how} It is {described_load(question.scenario)}",
-        warnings=warnings,
+        warnings=sentences(warnings),
     )
-
-
-def comparison_rows(found: Trial) -> list[list[str]]:
-    """Return the headings, and then a row of text for each metric."""
-    rows = [
-        [
-            LABELS[each.metric].replace(", one copy", ""),
-            number(each.before) if each.before else "-",
-            with_interval(each.predicted),
-            number(each.observed),
-            "yes" if each.inside else "no",
-        ]
-        for each in found.comparisons
-    ]
-    return [["Figure", "Before", "Predicted", "Observed", "Inside"], *rows]
 
 
 def _one_log(
@@ -234,25 +239,19 @@ def _outcome(first: TrialRow) -> str:
     )
 
 
-def _doubts(earlier: Reported, later: Reported) -> Iterator[str]:
+def _doubts(earlier: Reported, later: Reported) -> Iterator[Note]:
     measured = earlier.scenario.measured
     if not (measured.write_time_ms or measured.commit_wait_ms):
-        yield "The earlier reports give no time, so the prediction starts from a laboratory's."
+        yield TrialCaveat.NO_EARLIER_TIME.note()
     percent = later.scenario.log.zhyperlink_sync_percent
     if percent is not None and percent < _LEAST_SYNC_PERCENT:
-        yield (
-            f"Only {percent:.3g}% of the later writes used zHyperLink, and the prediction assumed "
-            "that most would. Message IGW289I gives the reasons."
-        )
+        yield TrialCaveat.FEW_LINK_WRITES.note(percent=percent)
     is_new = later.scenario.log.protocol == "zhyperlink" != earlier.scenario.log.protocol
     if is_new and percent is None:
-        yield (
-            "The later reports count no zHyperLink write, so they do not confirm that it was in "
-            "use. Add message IGW289I to them."
-        )
+        yield TrialCaveat.LINK_UNCONFIRMED.note()
 
 
-def _order_of_dates(before: Sequence[Report], after: Sequence[Report]) -> Iterator[str]:
+def _order_of_dates(before: Sequence[Report], after: Sequence[Report]) -> Iterator[Note]:
     """Warn if the later reports are the older, by every reading of their dates that is possible."""
     sides = [
         {start.split()[0] for r in reports for each in r.records if (start := each.get("start"))}
@@ -264,4 +263,4 @@ def _order_of_dates(before: Sequence[Report], after: Sequence[Report]) -> Iterat
             first, second = ([datetime.strptime(day, form) for day in days] for days in sides)
             is_swapped.append(max(second) < min(first))
     if is_swapped and all(is_swapped):
-        yield 'The reports "after" the change are older than those before it. Are they swapped?'
+        yield TrialCaveat.SWAPPED.note()

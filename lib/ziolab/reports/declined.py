@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ziolab.reports.lines import Line
 
+REST_OF_MQSMF = "MQSMF output other than the logger lines"
 _USE_RMF = "give the Postprocessor's device activity report, as text"
 _USE_QJST = "give SMF-QJST.csv from mq-smf-csv"
 _USE_OMEGAMON = "give OMEGAMON's long statistics or accounting report"
@@ -26,7 +27,7 @@ _DECLINED = (
     ("PRODUCEDBYCMF", "BMC CMF Analyzer output", _USE_RMF),
     ("SMF42-?6|S42DS[A-Z]", "SMF 42 subtype 6 (data set statistics)", _USE_RMF),
     ("CSQJ370I", "MQ DISPLAY LOG (CSQJ370I)", f"it has no timings; {_USE_QJST}"),
-    (r"VRM:\d", "MQSMF output other than the logger lines", _USE_QJST),
+    (r"VRM:\d", REST_OF_MQSMF, _USE_QJST),
     ("QMGR.{0,8}MQ_VERSION", "mq-smf-csv output other than log statistics", _USE_QJST),
     ("LOG/WRTI/O", "BMC's Db2 accounting report", _USE_OMEGAMON),
     ("LOGMANAGER(STATISTICS|INFORMATION)", "OMEGAMON's online log manager panel", _USE_OMEGAMON),

@@ -10,7 +10,7 @@ from typing import Any
 
 from ziolab.reports.lines import Line
 from ziolab.reports.numbers import ratio, total
-from ziolab.reports.report import BUFFER_WAITS, Notes, Record
+from ziolab.reports.report import BUFFER_WAITS, Concern, Notes, Record
 
 STATISTICS_HEADING = re.compile(r"LOG ACTIVITY QUANTITY /(SECOND|MINUTE)")
 ACCOUNTING_HEADING = re.compile(r"CLASS 3 SUSP|APPL ?\(CL\.1\)")
@@ -135,7 +135,7 @@ def _log_record(heading: Line, block: dict[str, Any], notes: Notes) -> Record | 
     elif pages_per_write is not None and pages_per_write < 0.99:
         notes.warn(heading.number, "fewer pages than writes is implausible")
     if counts["buffer_waits"]:
-        notes.warn(heading.number, BUFFER_WAITS)
+        notes.warn(heading.number, BUFFER_WAITS, Concern.BUFFER_WAITS)
     return {
         "kind": "db2_log",
         "subsystem": block.get("subsystem"),

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ziolab.reports.numbers import LARGEST, parse_number
 from ziolab.reports.qjst_labels import plain_label, seconds_past_the_minute, start_of
 from ziolab.reports.qjst_layout import COUNTERS, DATE, Block, Row
-from ziolab.reports.report import BUFFER_WAITS, PAGE_MB, Notes, Record
+from ziolab.reports.report import BUFFER_WAITS, PAGE_MB, Concern, Notes, Record
 
 Column = NDArray[np.float64]
 Columns = dict[str, Column]
@@ -36,6 +36,8 @@ def read(rows: Iterable[Row | Block], notes: Notes) -> list[Record]:
         systems, names = (list(map(plain_label, cells)) for cells in block.labels[:2])
         dates, times, ends = block.labels[2:]
         figures = _figures(block.counters, _elapsed_s(block.counters, times, ends))
+        for number in compress(block.line_numbers, figures["buffer_waits"] > 0):
+            notes.warn(number, f"{BUFFER_WAITS}; check OUTBUFF", Concern.BUFFER_WAITS)
         for doubt, applies in _doubts(figures, block.counters):
             for number in compress(block.line_numbers, applies) if applies.any() else ():
                 notes.warn(number, doubt)
@@ -226,7 +228,6 @@ def _doubts(figures: Columns, c: Columns) -> Iterable[tuple[str, NDArray[np.bool
     is_implausible = (write_us < _PLAUSIBLE_WRITE_US[0]) | (write_us > _PLAUSIBLE_WRITE_US[1])
     takes_too_long = write_us * figures["writes_per_copy"] > 1e6 * (interval_s + 1)
     return {
-        f"{BUFFER_WAITS}; check OUTBUFF": figures["buffer_waits"] > 0,
         "Writer_Idle_Time is longer than the interval, so logger busy is left out": (
             _idles_too_long(c)
         ),

@@ -5,13 +5,11 @@ from datetime import datetime
 from typing import Any
 
 from ziolab.reports.numbers import ratio
-from ziolab.reports.report import PAGE_BYTES, PAGE_MB, USE_CAPACITY, Record
+from ziolab.reports.report import PAGE_BYTES, PAGE_MB, Concern, Record
 
-# A field of Summary, its value and how it was found. The name WARNING carries only a sentence.
-Figure = tuple[str, Any, str]
+#: A field of `Summary`, its value and how it was found; or else a concern, None and its warning.
+Figure = tuple[str | Concern, Any, str]
 Records = Sequence[Record]
-WARNING = "warning"
-SETUP_CHANGE = "setup change"  # Its sentence says why the intervals should not be averaged.
 
 
 def _pooled(records: Records, top: str, bottom: str, scale: float = 1) -> float | None:
@@ -28,12 +26,12 @@ def _mean(records: Records, name: str, weight: Callable[[Record], float | None])
     return ratio(sum(value * w for value, w in pairs), sum(w for _, w in pairs))
 
 
-def mq_log(records: Records) -> Iterator[Figure]:
+def mq_log(records: Records, _copies: int | None = None) -> Iterator[Figure]:
     yield "product", "mq", "These are MQ's log statistics"
     copies = {record["copies"] for record in records} - {None}
     yield "copies", max(copies, default=None), "Log copies that took writes"
     if len(copies) > 1:
-        yield SETUP_CHANGE, None, "some intervals have one log copy and some two"
+        yield Concern.SETUP_CHANGE, None, "some intervals have one log copy and some two"
     write_us = _mean(records, "write_time_us", lambda record: record["writes_per_copy"])
     yield "write_time_us", write_us, "Copy 1's total I/O time over its writes"
     pages = _pooled(records, "pages_all_copies", "writes_all_copies")
@@ -50,7 +48,7 @@ def mq_log(records: Records) -> Iterator[Figure]:
     yield "waits_per_s", waits, "Log_Request_Suspends, the times that a task waited for the log"
     with_zhyperwrite = set(map(_opened_with_zhyperwrite, records)) - {None}
     if len(with_zhyperwrite) > 1:
-        yield SETUP_CHANGE, None, "zHyperWrite is on in some intervals and off in others"
+        yield Concern.SETUP_CHANGE, None, "zHyperWrite is on in some intervals and off in others"
     if True in with_zhyperwrite:
         yield "zhyperwrite_enabled", True, "A new log data set was opened with zHyperWrite"
     elif with_zhyperwrite:
@@ -65,7 +63,7 @@ def mq_log(records: Records) -> Iterator[Figure]:
         )
     requested = {r["zhyperlink_requests"] for r in records if r["writes_per_copy"]} - {None}
     if 0 in requested and len(requested) > 1:
-        yield SETUP_CHANGE, None, "zHyperLink is used in some intervals and not in others"
+        yield Concern.SETUP_CHANGE, None, "zHyperLink is used in some intervals and not in others"
     peak = busiest(records)
     yield from _peak_warning(peak, peak["log_mb_per_s"], written)
 
@@ -97,15 +95,15 @@ def _peak_warning(
     if peak_mb_per_s and mean_mb_per_s and peak_mb_per_s > 2 * mean_mb_per_s:
         when = f"from {peak['start']}" if peak.get("start") else "in one interval"
         yield (
-            WARNING,
+            Concern.PEAK,
             None,
             f"the log rate peaks {when}, at {peak_mb_per_s:.4g} MB/s and "
             f"{peak_mb_per_s / mean_mb_per_s:.1f} times its mean: these figures are the mean, "
-            f"so {USE_CAPACITY}",
+            "so use `ziolab capacity` to plan for the peak",
         )
 
 
-def mq_logger(records: Records) -> Iterator[Figure]:
+def mq_logger(records: Records, _copies: int | None = None) -> Iterator[Figure]:
     yield "product", "mq", "MQSMF reports on MQ"
     rate = _mean(records, "log_mb_per_s", lambda _: 1)
     yield "log_mb_per_s", rate, "The plain mean of the printed rates, taking a MB as 2^20 bytes"
@@ -113,7 +111,7 @@ def mq_logger(records: Records) -> Iterator[Figure]:
     yield "logger_busy_percent", busy, "The plain mean of logger task busy"
 
 
-def db2_log_status(records: Records) -> Iterator[Figure]:
+def db2_log_status(records: Records, _copies: int | None = None) -> Iterator[Figure]:
     last = records[-1]
     yield "product", "db2", "DSNJ370I is a Db2 message"
     yield "copies", last["copies"], "Active log copies in the last display"
@@ -122,7 +120,7 @@ def db2_log_status(records: Records) -> Iterator[Figure]:
     settings = {"copies": "the number of copies", "zhyperwrite_enabled": "zHyperWrite's setting"}
     for name, words in (settings | {"zhyperlink_enabled": "zHyperLink's setting"}).items():
         if len({record[name] for record in records} - {None}) > 1:
-            yield SETUP_CHANGE, None, f"{words} differs between the displays"
+            yield Concern.SETUP_CHANGE, None, f"{words} differs between the displays"
     timed = sorted(
         (datetime.fromisoformat(record["logged_at"]), int(record["high_written_rba"], 16))
         for record in records
@@ -157,7 +155,7 @@ def db2_log(records: Records, copies: int | None) -> Iterator[Figure]:
     yield from _peak_warning(records[top], rates[top], written)
 
 
-def db2_accounting(records: Records) -> Iterator[Figure]:
+def db2_accounting(records: Records, _copies: int | None = None) -> Iterator[Figure]:
     yield "product", "db2", "This is Db2's accounting"
     wait_us = _mean(records, "commit_wait_us", lambda record: record["commits"])
     if wait_us is not None:
@@ -169,30 +167,30 @@ def db2_accounting(records: Records) -> Iterator[Figure]:
     if not wait_us:
         is_cut = any(r["log_write_wait_s"] and r["log_write_events"] is None for r in records)
         cause = "has lost its counts of events" if is_cut else "shows no wait for the log"
-        yield WARNING, None, f"the accounting {cause}, so it gives no commit wait"
+        yield Concern.DOUBT, None, f"the accounting {cause}, so it gives no commit wait"
     waits = _mean(records, "waits_per_commit", lambda record: record["commits"])
     yield "waits_per_commit", waits or None, "The events of those two waits, for each commit"
     elapsed_ms = _mean(records, "transaction_ms", lambda record: record["commits"])
     yield "transaction_ms", elapsed_ms, "Class 1 elapsed time for each commit"
     if elapsed_ms:
         yield (
-            WARNING,
+            Concern.DOUBT,
             None,
             "the transaction time is class 1 elapsed time, which can include a reused thread's "
             "idle time: if your threads are reused, a transaction is shorter, and gains more",
         )
 
 
-def zhyperlink_writes(records: Records) -> Iterator[Figure]:
+def zhyperlink_writes(records: Records, _copies: int | None = None) -> Iterator[Figure]:
     # Counts run on from the `Since` time, so a later display holds an earlier one's writes.
     latest = list({record["since"]: record for record in records}.values())
     share = _mean(latest, "sync_percent", lambda record: record["write_requests"])
     yield "zhyperlink_sync_percent", share, "Write requests that IGW289I counts as synchronous"
     if share is None and isinstance(bound := latest[-1]["sync_percent"], str):
-        yield WARNING, None, f"only {bound}% of writes were synchronous, which is a bound"
+        yield Concern.DOUBT, None, f"only {bound}% of writes were synchronous, which is a bound"
 
 
-def sync_io(records: Records) -> Iterator[Figure]:
+def sync_io(records: Records, _copies: int | None = None) -> Iterator[Figure]:
     parts = [
         {"ms": r[time], "count": (r[rate] or 0) * (r["interval_s"] or 1), "sync": sync}
         for r in records
@@ -207,10 +205,10 @@ def sync_io(records: Records) -> Iterator[Figure]:
         share = _mean(parts, "sync", lambda part: part["count"])
         yield "zhyperlink_sync_percent", share, "Synchronous writes, taking other I/O as writes"
     else:
-        yield WARNING, None, "the synchronous I/O report shows no writes to these volumes"
+        yield Concern.DOUBT, None, "the synchronous I/O report shows no writes to these volumes"
 
 
-def device(records: Records) -> Iterator[Figure]:
+def device(records: Records, _copies: int | None = None) -> Iterator[Figure]:
     # RMF times in steps of 0.128 ms, which only many I/Os average out.
     used = [r for r in records if (r["io_per_s"] or 0) >= 1 and not r["has_sync_io"]]
     time_ms = _mean(used, "response_ms", lambda r: r["io_per_s"] * (r["interval_s"] or 1))
@@ -218,4 +216,8 @@ def device(records: Records) -> Iterator[Figure]:
         how = "RESP weighted by I/Os, which mixes all reads and writes on the volume"
         yield "write_time_us", 1000 * time_ms, how
     else:
-        yield WARNING, None, "RESP is not used for a volume with zHyperLink or under 1 I/O a second"
+        yield (
+            Concern.DOUBT,
+            None,
+            "RESP is not used for a volume with zHyperLink or under 1 I/O a second",
+        )

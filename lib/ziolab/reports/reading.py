@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ziolab.reports import declined, dsnj370i, igw289i, mqsmf, omegamon, qjst, rmf, sas
+from ziolab.reports import declined, qjst
+from ziolab.reports.kinds import TEXT_READERS
 from ziolab.reports.lines import plain_lines
 from ziolab.reports.qjst_csv import csv_rows
 from ziolab.reports.qjst_json import json_rows, json_start
@@ -22,18 +23,9 @@ from ziolab.text import (
 MAX_BYTES = 400_000_000
 MAX_TEXT_LINES = 500_000  # For every format but MQ's log statistics, which are read as a stream.
 
-_TEXT_READERS = (
-    ("igw289i", igw289i.HEADING, igw289i.read),
-    ("dsnj370i", dsnj370i.HEADING, dsnj370i.read),
-    ("mqsmf", mqsmf.HEADING, mqsmf.read),
-    ("sas-channel-programs", sas.HEADING, sas.read),
-    ("rmf", rmf.HEADING, rmf.read),
-    ("omegamon-statistics", omegamon.STATISTICS_HEADING, omegamon.read_statistics),
-    ("omegamon-accounting", omegamon.ACCOUNTING_HEADING, omegamon.read_accounting),
-)
 _INSIDE_A_NUMBER = re.compile(rf"(?<=\d){UNDECODED}(?=\d)")
 _FIGURES = re.compile(r"\d[.,]\d+K? +\d")
-_ANY_HEADING = re.compile("|".join(heading.pattern for _, heading, _ in _TEXT_READERS))
+_ANY_HEADING = re.compile("|".join(reader.heading.pattern for reader in TEXT_READERS))
 
 
 def read_report(path: str | Path) -> Report:
@@ -111,12 +103,15 @@ def _parse(text: str) -> Report:
         formats, records = ["mq-qjst-csv"], qjst.read(rows, notes)
     else:
         formats, records = _read_text_reports(text, notes)
+    warnings = notes.warnings()
     if not records:
-        reasons = "".join(f" ({warning})" for warning in notes.warnings()[:1])
+        reasons = "".join(f" ({warning})" for warning in list(warnings)[:1])
         raise ValueError(
             f"this looks like {formats[0]}, but has no row to read{reasons}: give the whole report"
         )
-    return Report("+".join(formats), tuple(records), notes.skipped, notes.warnings())
+    return Report(
+        "+".join(formats), tuple(records), notes.skipped, tuple(warnings), concerns=warnings
+    )
 
 
 def _read_text_reports(text: str, notes: Notes) -> tuple[list[str], list[Record]]:
@@ -127,15 +122,15 @@ def _read_text_reports(text: str, notes: Notes) -> tuple[list[str], list[Record]
     lines = plain_lines(text, _ANY_HEADING)
     headings = "\n".join(line.text for line in lines if _ANY_HEADING.search(line.text))
     results = {
-        name: read(lines, notes)
-        for name, heading, read in _TEXT_READERS
-        if heading.search(headings)
+        reader.format: reader.read(lines, notes)
+        for reader in TEXT_READERS
+        if reader.heading.search(headings)
     }
     records = [record for found in results.values() for record in found]
     for line, name, remedy in declined.recognise(lines):
         if not records:
             raise ValueError(f"this is {name}, which is not supported: {remedy}")
-        if not (name.startswith("MQSMF") and "mqsmf" in results):
+        if not (name == declined.REST_OF_MQSMF and "mqsmf" in results):
             notes.warn(line.number, f"{name} is not supported, and is left out")
     if not results:
         raise ValueError(

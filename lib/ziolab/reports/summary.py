@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
-from ziolab.reports import quantities
-from ziolab.reports.report import Record, Report
+from ziolab.reports.kinds import KINDS, SUBJECTS, Subject
+from ziolab.reports.report import Concern, Record, Report
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Summary:
     Rates are for one copy of the log. `explanations` says in a sentence how each figure was found.
     `choices` lists the names that `select` accepts, with the busiest first for each kind of report.
     `setup_changes` says how the log's set-up differs between intervals, which makes a mean useless.
+    `concerns` gives the kind of each warning that is about the figures, and not the choice of log.
     """
 
     product: str | None = None
@@ -40,29 +41,10 @@ class Summary:
     waits_per_s: float | None = None
     waits_per_commit: float | None = None
     setup_changes: tuple[str, ...] = ()
-
-
-class _Kind(NamedTuple):
-    noun: str
-    identity: tuple[str, ...]  # The fields that tell one log from another.
-    load: str  # The field that says which is busiest.
-    aliases: tuple[str, ...] = ()  # Other fields that `select` may name.
+    concerns: Mapping[str, Concern] = field(default_factory=dict, kw_only=True)
 
 
 _DISPLAY = "db2_log_status"
-_QUEUE_MANAGER = ("system", "queue_manager")
-_VOLUME = ("volume", "storage_group")
-# Where two kinds give the same figure, the earlier is the more direct measurement.
-_KINDS = {
-    "mq_log": _Kind("queue manager", _QUEUE_MANAGER, "pages_all_copies"),
-    "mq_logger": _Kind("queue manager", _QUEUE_MANAGER, "log_mb_per_s"),
-    "db2_log_status": _Kind("subsystem", ("subsystem",), "copies"),
-    "db2_log": _Kind("subsystem", ("subsystem",), "pages_all_copies", ("member",)),
-    "db2_accounting": _Kind("subsystem", ("subsystem",), "commits", ("member", "plan")),
-    "zhyperlink_writes": _Kind("data set", ("data_set",), "write_requests"),
-    "sync_io": _Kind("device", ("device",), "sync_writes_per_s", _VOLUME),
-    "device": _Kind("device", ("device",), "io_per_s", _VOLUME),
-}
 
 
 def summarise(
@@ -90,32 +72,34 @@ def summarise(
     wanted = _wanted(select)
     everything = [record for report in reports for record in report.records]
     kinds = set(map(itemgetter("kind"), everything))
-    groups = {name: _grouped(everything, name) if name in kinds else {} for name in _KINDS}
+    groups = {name: _grouped(everything, name) if name in kinds else {} for name in SUBJECTS}
     choices = tuple(dict.fromkeys(name for group in groups.values() for name in group if name))
-    named = {kind: _named(group, _KINDS[kind], wanted) for kind, group in groups.items()}
+    named = {kind: _named(group, SUBJECTS[kind], wanted) for kind, group in groups.items()}
     if unknown := wanted - {name for _, matched in named.values() for name in matched}:
         offer = f"choose from {_listed(choices)}" if choices else "they name nothing to choose"
         raise ValueError(f"the reports have nothing called {min(unknown)!r}: {offer}")
     values: dict[str, Any] = {}
     explanations: dict[str, str] = {}
     warnings: list[str] = []
+    concerns: dict[str, Concern] = {}
     setup_changes: list[str] = []
     used: dict[str, str] = {}  # By noun, so that statistics and accounting describe one log.
     chosen = {
-        kind: _choose(_KINDS[kind].noun, group, named[kind][0], used, warnings)
+        kind: _choose(SUBJECTS[kind].noun, group, named[kind][0], used, warnings)
         for kind, group in groups.items()
         if kind != _DISPLAY
     }
     chosen[_DISPLAY] = _choose_display(groups, named[_DISPLAY][0], used, warnings)
-    for kind in _KINDS:
-        subject, records = chosen[kind]
-        if not records:
+    for kind in SUBJECTS:
+        (subject, records), figures = chosen[kind], KINDS[kind].figures
+        if not (records and figures):
             continue
         source = f"{subject + ', ' if subject else ''}{len(records):,} record"
-        for name, value, how in _figures(kind, values.get("copies", copies))(records):
-            if name in (quantities.WARNING, quantities.SETUP_CHANGE):
+        for name, value, how in figures(records, values.get("copies", copies)):
+            if isinstance(name, Concern):
                 warnings.append(f"{subject}: {how}" if subject else how)
-                setup_changes += [how] * (name == quantities.SETUP_CHANGE)
+                concerns[warnings[-1]] = name
+                setup_changes += [how] * (name is Concern.SETUP_CHANGE)
             elif value is not None and name not in values:
                 values[name] = value
                 explanations[name] = f"{how} ({source}{'s' * (len(records) > 1)})."
@@ -127,12 +111,13 @@ def summarise(
         choices=choices,
         warnings=tuple(warnings),
         setup_changes=tuple(setup_changes),
+        concerns=concerns,
     )
 
 
 def log_name(record: Record) -> str:
     """The name of the log that a record describes, which `select` accepts. It may be empty."""
-    identity = _KINDS[record["kind"]].identity
+    identity = SUBJECTS[record["kind"]].identity
     return record.get("member") or "/".join(filter(None, map(record.__getitem__, identity)))
 
 
@@ -141,19 +126,11 @@ def selected_groups(
 ) -> dict[str, list[Record]]:
     """The records of one kind, for each log that `select` names, or for all if it names none."""
     groups = _grouped(records, kind)
-    return _named(groups, _KINDS[kind], _wanted(select))[0] or groups
+    return _named(groups, SUBJECTS[kind], _wanted(select))[0] or groups
 
 
 def _wanted(select: str | Iterable[str]) -> set[str]:
     return {name.strip().upper() for name in ([select] if isinstance(select, str) else select)}
-
-
-def _figures(
-    kind: str, copies: int | None
-) -> Callable[[list[Record]], Iterable[quantities.Figure]]:
-    if kind == "db2_log":
-        return lambda records: quantities.db2_log(records, copies)
-    return getattr(quantities, kind)  # type: ignore[no-any-return]
 
 
 def _differ(name: str, first: Any, second: Any) -> bool:
@@ -164,7 +141,7 @@ def _differ(name: str, first: Any, second: Any) -> bool:
 
 def _grouped(records: list[Record], kind: str) -> dict[str, list[Record]]:
     """The records of one kind, by the name of their log, busiest first."""
-    _, identity, load, aliases = _KINDS[kind]
+    identity, load, aliases = SUBJECTS[kind].identity, SUBJECTS[kind].load, SUBJECTS[kind].aliases
     rows = [record for record in records if record["kind"] == kind]
     # A month has many records and few logs, so each name is put together only once.
     by_fields: dict[Any, list[Record]] = defaultdict(list)
@@ -180,7 +157,7 @@ def _grouped(records: list[Record], kind: str) -> dict[str, list[Record]]:
 
 
 def _named(
-    groups: dict[str, list[Record]], kind: _Kind, wanted: set[str]
+    groups: dict[str, list[Record]], kind: Subject, wanted: set[str]
 ) -> tuple[dict[str, list[Record]], set[str]]:
     """The records that `wanted` names, and the names that matched."""
     chosen: dict[str, list[Record]] = {}

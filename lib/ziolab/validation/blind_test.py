@@ -5,7 +5,7 @@ import pandas as pd
 
 from ziolab.evidence import MESSAGE_SIZES_KIB, read_rows
 from ziolab.evidence.outside_claims import claim_of
-from ziolab.experiments.mq_bars import STUDY, curve_ids
+from ziolab.experiments.mq_zhyperwrite import STUDY, curve_ids
 from ziolab.validation.rules import judge
 from ziolab.validation.splits import published
 

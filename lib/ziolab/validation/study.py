@@ -8,7 +8,7 @@ from ziolab.inference import Fit, Samples, Values
 
 
 class Study(Protocol):
-    """The functions that each module of `ziolab.validation.studies` provides.
+    """The functions that each package of `ziolab.studies` provides.
 
     They are given only the calibration values, and never a value that is held out.
     """
@@ -24,7 +24,5 @@ class Study(Protocol):
 
 
 def load_study(study: str) -> Study:
-    """Import one study's module by its id. Studies load on demand, because some are slow."""
-    return cast(
-        Study, importlib.import_module(f"ziolab.validation.studies.{study.replace('-', '_')}")
-    )
+    """Import one study's package by its id. Studies load on demand, because some are slow."""
+    return cast(Study, importlib.import_module(f"ziolab.studies.{study.replace('-', '_')}"))

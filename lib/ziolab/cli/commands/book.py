@@ -22,10 +22,10 @@ def book(
     ] = False,
 ) -> None:
     """Run every notebook, check the studies and build the website."""
-    from ziolab.publishing.execution import report_progress
-    from ziolab.publishing.findings_text import print_findings
-    from ziolab.publishing.pdf import PDF_NAME
-    from ziolab.publishing.site import BuildError, build_book
+    from ziolab.runner.execution import report_progress
+    from ziolab.runner.findings import print_findings
+    from ziolab.website.building import BuildError, build_book
+    from ziolab.website.pdf import PDF_NAME
 
     try:
         findings = build_book(out, report_progress, pdf=pdf)

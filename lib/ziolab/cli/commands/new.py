@@ -20,7 +20,7 @@ def new(
 ) -> None:
     """Copy out the notebooks, labs and example scenarios to edit. Overwrites nothing."""
     from ziolab.course.copies import student_copy, whole_copy
-    from ziolab.publishing.starter import copy_starter
+    from ziolab.runner.starter import copy_starter
 
     copied, kept = copy_starter(folder, student_copy(folder) if student else whole_copy())
     for path in kept:

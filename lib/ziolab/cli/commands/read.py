@@ -22,34 +22,6 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 10
 
-# For each kind of record: its title, and the columns shown when there are several records.
-_VIEWS = {
-    "mq_log": ("MQ log statistics", ""),
-    "mq_logger": ("MQSMF logger lines", "queue_manager time log_mb_per_s logger_busy_percent"),
-    "db2_log_status": (
-        "Db2 log status",
-        "subsystem logged_at copies zhyperwrite_enabled zhyperlink_enabled",
-    ),
-    "db2_log": (
-        "Db2 log activity",
-        "subsystem member start interval_s commits new_pages pages_per_write",
-    ),
-    "db2_accounting": (
-        "Db2 accounting",
-        "subsystem member plan commits commit_wait_us transaction_ms",
-    ),
-    "zhyperlink_writes": ("zHyperLink writes", "data_set write_requests sync_percent"),
-    "sas_library": ("SAS channel programs", "library method channel_programs blocks_per_read"),
-    "device": (
-        "RMF device activity",
-        "device volume io_per_s response_ms pending_ms disconnect_ms connect_ms",
-    ),
-    "sync_io": (
-        "RMF synchronous I/O",
-        "device volume sync_reads_per_s sync_read_ms sync_writes_per_s sync_write_ms async_per_s",
-    ),
-}
-_QUEUE_MANAGER_COLUMNS = ("copies", "writes_per_s", "pages_per_write", "write_time_us")
 _WORDS = {
     "mb_per_s": "(MB/s)",
     "per_s": "per s",
@@ -95,7 +67,8 @@ def read(
     count = f"{report.format}: {len(report.records):,} read, {report.skipped:,} skipped"
     warnings = report.warnings
     if output is ReadFormat.JSON:
-        print(json.dumps(vars(report), allow_nan=False))
+        keys = ("format", "records", "skipped", "warnings")
+        print(json.dumps({key: getattr(report, key) for key in keys}, allow_nan=False))
     elif output is ReadFormat.CSV:
         _write_csv(report.records)
         tell(count)
@@ -125,24 +98,26 @@ def _print_tables(report: Report, count: str, select: list[str]) -> tuple[str, .
     from rich.console import Console
 
     from ziolab.reports import summarise
+    from ziolab.reports.kinds import RANKED
     from ziolab.reports.summary import selected_groups
 
     summary = summarise(report, select=select)
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(count, style="bold")
-    by_kind: dict[str, list[Record]] = {kind: [] for kind in _VIEWS}
+    by_kind: dict[str, list[Record]] = {kind: [] for kind in RANKED}
     for record in report.records:
         by_kind[record["kind"]].append(record)
-    for (kind, (title, columns)), records in zip(_VIEWS.items(), by_kind.values(), strict=True):
+    for kind, records in by_kind.items():
+        title, columns = RANKED[kind].title, RANKED[kind].columns.split()
         if len(records) == 1:
             console.print(_one_record(title, records[0]))
         elif records and kind == "mq_log":
             logs = selected_groups(records, kind, ())
-            console.print(_queue_managers(title, logs))
+            console.print(_queue_managers(title, logs, columns))
             if len(records) > len(logs):
                 console.print(_peaks(logs))
         elif records:
-            console.print(_several(title, records, columns.split(), len(records)))
+            console.print(_several(title, records, columns, len(records)))
     if summary.explanations:
         table = _table("In the model's terms", ["Figure", "Value", "How it was understood"], [1])
         for name, sentence in summary.explanations.items():
@@ -174,14 +149,14 @@ def _one_record(title: str, record: Record) -> Table:
     return table
 
 
-def _queue_managers(title: str, logs: Mapping[str, list[Record]]) -> Table:
+def _queue_managers(title: str, logs: Mapping[str, list[Record]], columns: list[str]) -> Table:
     from ziolab.reports.quantities import mq_log
 
     rows = []
     for name, records in islice(logs.items(), MOST_ROWS):
-        wanted = ((n, value) for n, value, _ in mq_log(records) if n in _QUEUE_MANAGER_COLUMNS)
-        found = dict(islice(wanted, len(_QUEUE_MANAGER_COLUMNS)))  # The rest are never worked out.
-        figures = {column: found[column] for column in _QUEUE_MANAGER_COLUMNS}
+        wanted = ((n, value) for n, value, _ in mq_log(records) if n in columns)
+        found = dict(islice(wanted, len(columns)))  # The rest are never worked out.
+        figures = {column: found[column] for column in columns}
         idle = sum(record["writes_all_copies"] == 0 for record in records)
         rows.append({"queue_manager": name, "intervals": len(records), "idle": idle, **figures})
     return _several(f"{title}, busiest first", rows, list(rows[0]), len(logs))

@@ -67,7 +67,7 @@ def reproduce(
     output_format: Output = Format.TEXT,
 ) -> None:
     """Run the studies and check every verdict, or rerun one notebook with your own numbers."""
-    from ziolab.publishing.choosing import choose_notebooks, is_the_books
+    from ziolab.runner.choosing import choose_notebooks, is_the_books
 
     paths, words = choose_notebooks(studies or []), parameter or []
     if words and not (studies and len(paths) == 1):
@@ -82,7 +82,7 @@ def reproduce(
 
 
 def _say_which_runs(path: Path) -> None:
-    from ziolab.publishing.choosing import edited_copies
+    from ziolab.runner.choosing import edited_copies
 
     for copy in edited_copies(path):
         tell(
@@ -92,9 +92,9 @@ def _say_which_runs(path: Path) -> None:
 
 
 def _as_published(paths: list[Path], out: Path, output_format: Format) -> None:
-    from ziolab.publishing import reproduction
-    from ziolab.publishing.execution import report_progress
-    from ziolab.publishing.findings_text import print_findings, summary
+    from ziolab.runner import reproduction
+    from ziolab.runner.execution import report_progress
+    from ziolab.runner.findings import print_findings, summary
 
     findings, written = reproduction.reproduce(paths, out, report_progress)
     if output_format is Format.JSON:
@@ -115,9 +115,9 @@ def _as_published(paths: list[Path], out: Path, output_format: Format) -> None:
 
 def _rerun(path: Path, pairs: list[tuple[str, str]], out: Path, output_format: Format) -> None:
     from ziolab.notebook.outputs import rerun_values
-    from ziolab.publishing.choosing import is_the_books, leftover_parameters, parse_parameters
-    from ziolab.publishing.execution import report_progress
-    from ziolab.publishing.reproduction import rerun
+    from ziolab.runner.choosing import is_the_books, leftover_parameters, parse_parameters
+    from ziolab.runner.execution import report_progress
+    from ziolab.runner.reproduction import rerun
 
     parameters = parse_parameters(path, pairs)
     if leftover := leftover_parameters(path):

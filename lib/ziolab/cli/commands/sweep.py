@@ -54,7 +54,7 @@ def sweep(
     scenario, reports = shared.read_inputs(file, settings, report)
 
     from ziolab import planning
-    from ziolab.planning.metrics import LABELS
+    from ziolab.planning.site.metrics import LABELS
     from ziolab.planning.sweeps import parse_axis
 
     axes = dict(map(parse_axis, vary))

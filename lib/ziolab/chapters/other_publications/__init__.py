@@ -1,0 +1,1 @@
+"""The layout of the page on other publications."""

@@ -1,0 +1,1 @@
+"""Match the model to a site as it is today, and run changes at that site."""

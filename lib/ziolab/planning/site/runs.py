@@ -1,0 +1,253 @@
+"""Turn a scenario into the model's parts, adjust them as matching found, and run them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Self, cast
+
+import numpy as np
+
+from ziolab.hardware import PAGES_PER_MB
+from ziolab.inference import Values
+from ziolab.model import (
+    Logger,
+    LogRun,
+    Machine,
+    Mechanisms,
+    Product,
+    Slowness,
+    build_logger,
+    put_and_get_load,
+    run_log,
+)
+from ziolab.model.solving import USUAL_COMMITS, ceiling_bytes_per_s
+from ziolab.paths import LogLayout
+from ziolab.paths.layout import MirrorMode
+from ziolab.planning.site.draws import PARTS, draw_number, value_sets
+from ziolab.scenario import Equipment, Scenario, load_equipment
+from ziolab.scenario.schema import Workload
+from ziolab.solvers import ClosedLoad, OpenLoad
+
+#: No FICON write, and no copy to a mirror, is taken to need less. It is half of the fastest
+#: zHPF I/O that we found published.
+FASTEST_FICON_US = 50.0
+#: The fastest published zHyperLink read. No time is published for a write.
+FASTEST_ZHYPERLINK_US = 17.0
+
+_SMALLEST_FORCE_BYTES = 48.0
+# The best value is the one that readers compare between cases, so its runs are longer.
+_BEST_COMMITS, _BEST_COMMITS_NEAR_CEILING = 100_000, 500_000
+_NEAR_CEILING = 0.9
+_AT_THE_CEILING = (0.985, 0.995)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adjustment:
+    """What matching found out about a site's storage and host, in one draw.
+
+    `slowness` is the factor k on every time but the fibre's. It applies to the host's time too if
+    `slows_host`, and `host_us` replaces that time if it was measured. `writer_us` is any time
+    between writes that the preset lacks, and the cache drains at `least_drain_mb_per_s` or more.
+    `one_write_a_round` turns off the separate rewriting of a partly filled page.
+
+    A write crosses the fibre `round_trips` times, unless the scenario says otherwise. The first
+    `known_km` of the way are `known_route` times as long as stated, which a measurement limits.
+    """
+
+    slowness: float = 1.0
+    slows_host: bool = False
+    host_us: float | None = None
+    writer_us: float = 0.0
+    least_drain_mb_per_s: float = 0.0
+    one_write_a_round: bool = False
+    round_trips: int = 1
+    known_km: float = 0.0
+    known_route: float = 1.0
+    machine_error: float = 1.0
+
+    def factors(self, values: Values) -> dict[str, float]:
+        """Return the factor on each part's time: k at a fast site, and 1 + w (k - 1) at a slow one.
+
+        The weight w is 1 for the best values. It differs by part and by draw, because one
+        measurement says how slow a site is, and not where.
+        """
+        excess = self.slowness - 1
+        return {
+            part: 1 + excess * (values[f"weight.{part}"] if excess > 0 else 1) for part in PARTS
+        }
+
+    def machine(self, preset: Machine, values: Values, round_trips: int | None) -> Machine:
+        factor = {part: each * self.machine_error for part, each in self.factors(values).items()}
+        storage = preset.storage
+        floors = {"fixed": FASTEST_FICON_US / storage.volume.fixed_us}
+        if storage.mirror:
+            floors["mirror"] = FASTEST_FICON_US / storage.mirror.fixed_us
+        if storage.sync_link and storage.sync_link.fixed_us:
+            floors["link"] = FASTEST_ZHYPERLINK_US / storage.sync_link.fixed_us
+        for part, floor in floors.items():
+            factor[part] = max(factor[part], min(floor, 1))
+        del factor["host"]
+        drain = self.machine_error
+        if storage.cache and self.least_drain_mb_per_s:
+            drain = min(drain, storage.cache.drain_mb_per_s / self.least_drain_mb_per_s)
+        storage = Slowness(**factor, drain=drain).applied_to(storage)
+        trips = round_trips or self.round_trips
+        mirror = storage.mirror and replace(storage.mirror, round_trips=trips)
+        return replace(preset, storage=replace(storage, mirror=mirror))
+
+    def product(self, preset: Product, values: Values) -> Product:
+        host_us = preset.host_us * (self.factors(values)["host"] if self.slows_host else 1)
+        return replace(
+            preset,
+            host_us=host_us if self.host_us is None else self.host_us,
+            writer_us=preset.writer_us + self.writer_us,
+        )
+
+    def fibre_km(self, stated_km: float, values: Values) -> float:
+        """Return the length of fibre that would take as long as the real way to the mirror."""
+        known_km = min(stated_km, self.known_km)
+        return self.known_route * known_km + values["route"] * (stated_km - known_km)
+
+    def carried(self, today: Scenario, changed: Scenario, values: Values) -> Self:
+        """Keep what still applies after a change of product or of hardware.
+
+        Nobody can say whether a site's slowness lies in its present machine, so the draws carry
+        anything from none to all of it. A hardware file's own times are taken as they stand.
+        """
+        found = self
+        if changed.log.product != today.log.product:
+            found = replace(found, host_us=None, writer_us=0.0, one_write_a_round=False)
+        if changed.hardware == today.hardware:
+            return found
+        own = load_equipment(changed.hardware).own
+        share = 0.0 if own and own.values else values["carried"]
+        slowness = 1 + share * (self.slowness - 1)
+        return replace(found, slowness=slowness, machine_error=values["new_machine_error"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class SiteRun:
+    """One run of a scenario. The model's commits are `forces` of the log, which may be more."""
+
+    forces: LogRun
+    forces_per_commit: float
+    load: OpenLoad | ClosedLoad
+
+    @property
+    def ceiling_share(self) -> float:
+        return self.forces.offered_per_s / self.forces.ceiling_commits_per_s
+
+    @cached_property
+    def commit_wait_us(self) -> float:
+        """The mean wait of a commit. It is infinite if an open load saturates the log.
+
+        When threads hold a log at its ceiling, the simulated wait is the small difference between
+        two noisy times. Little's law then gives the same wait with far less noise.
+        """
+        wait_us, load = self.forces.commit_wait_us, self.load
+        weight = float(np.interp(self.ceiling_share, _AT_THE_CEILING, (0, 1)))
+        if weight and isinstance(load, ClosedLoad) and not np.ptp(load.sizes_bytes, axis=0).any():
+            most_per_s = ceiling_bytes_per_s(self.forces.logger.writer) / load.sizes_bytes.mean()
+            cycle_us = 1e6 * load.threads / (min(self.ceiling_share, 1) * most_per_s)
+            by_littles_law_us = max(float(cycle_us - load.thinks_us.mean()), wait_us / 2)
+            wait_us += weight * (by_littles_law_us - wait_us)
+        return self.forces_per_commit * wait_us
+
+
+def run_scenario(scenario: Scenario, values: Values, adjustment: Adjustment) -> SiteRun:
+    """Run a scenario with one of its hardware's `value_sets`."""
+    return run_on(*presets(scenario, values), scenario, values, adjustment)
+
+
+def run_on(
+    machine: Machine, product: Product, scenario: Scenario, values: Values, adjustment: Adjustment
+) -> SiteRun:
+    """Run a scenario's log and workload on any machine. `values` holds the site's assumptions."""
+    machine, product, layout, mechanisms = _adjusted(machine, product, scenario, values, adjustment)
+    load = _load(scenario.workload, machine, product)
+
+    def run_for(commits: int) -> SiteRun:
+        found = run_log(machine, product, layout, load, mechanisms=mechanisms, commits=commits)
+        forces = scenario.workload.forces_per_commit
+        return SiteRun(forces=found, forces_per_commit=forces, load=load)
+
+    if draw_number(values):
+        return run_for(USUAL_COMMITS)
+    first = run_for(_BEST_COMMITS)
+    is_noisy = isinstance(load, ClosedLoad) and _NEAR_CEILING < first.ceiling_share < 0.9995
+    return run_for(_BEST_COMMITS_NEAR_CEILING) if is_noisy else first
+
+
+def logger(scenario: Scenario, values: Values, adjustment: Adjustment) -> Logger:
+    """Build the scenario's logger, whose times can be read without running any load."""
+    return build_logger(*_adjusted(*presets(scenario, values), scenario, values, adjustment))
+
+
+def cache_mb_per_s(scenario: Scenario) -> float:
+    """Return the highest rate of new log that the preset's write cache takes in this layout."""
+    preset = logger(scenario, value_sets(scenario.hardware)[0], Adjustment())
+    return preset.writer.ceiling_pages_per_s / PAGES_PER_MB
+
+
+def presets(scenario: Scenario, values: Values) -> tuple[Machine, Product]:
+    """Build the machine and the product as they are before any matching."""
+    return _presets_of(load_equipment(scenario.hardware), scenario.log.product, draw_number(values))
+
+
+@lru_cache(maxsize=256)
+def _presets_of(equipment: Equipment, product: str, draw: int) -> tuple[Machine, Product]:
+    values = equipment.value_sets[draw]
+    return equipment.machine(values), Product.of(product, values)
+
+
+def _adjusted(
+    machine: Machine, product: Product, scenario: Scenario, values: Values, adjustment: Adjustment
+) -> tuple[Machine, Product, LogLayout, Mechanisms]:
+    return (
+        adjustment.machine(machine, values, scenario.mirror.round_trips),
+        adjustment.product(product, values),
+        _layout(scenario, values, adjustment),
+        Mechanisms(rewrite_apart=not adjustment.one_write_a_round),
+    )
+
+
+def _layout(scenario: Scenario, values: Values, adjustment: Adjustment) -> LogLayout:
+    log, mirror = scenario.log, scenario.mirror
+    is_linked, percent = log.protocol == "zhyperlink", log.zhyperlink_sync_percent
+    share = values["sync_share"] if percent is None else percent / 100
+    return LogLayout(
+        log.stripes,
+        log.copies,
+        log.protocol,
+        cast(MirrorMode, mirror.mode if mirror.is_synchronous else "none"),
+        # A zHyperLink is a cable of known length, with no switch in it.
+        mirror.waited_km if is_linked else adjustment.fibre_km(mirror.waited_km, values),
+        sync_share=share if is_linked else 1.0,
+        archives=log.archives,
+        archive_compression_percent=log.archive_compression_percent,
+        host_distance_km=(log.host_to_storage_m or 0) / 1000,
+    )
+
+
+def _load(workload: Workload, machine: Machine, product: Product) -> OpenLoad | ClosedLoad:
+    """Assumes: a commit's forces share its log and its think time equally."""
+    threads, forces = workload.threads or 1, workload.forces_per_commit
+    if workload.message_kib:
+        tasks = put_and_get_load(machine, product, threads, workload.message_kib[:threads])
+    else:
+        # Real commits differ, and equal ones of 4 KiB would never leave a page part-filled.
+        size_bytes = 1024 * (workload.log_kib_per_commit or 0)
+        tasks = ClosedLoad(threads, [0], [(size_bytes, size_bytes)], size_bytes / 2)
+    sizes = np.maximum(np.array(tasks.commit_bytes) / forces, _SMALLEST_FORCE_BYTES)
+    jitter_bytes = min(tasks.jitter_bytes / forces, sizes.min() / 2)
+    if workload.commits_per_s:
+        return OpenLoad(workload.commits_per_s * forces, sizes[0].tolist(), jitter_bytes)
+
+    own_us = np.array(tasks.think_us, dtype=float)
+    think_us = own_us + 1000 * (workload.think_time_ms or 0)
+    # A task's own work is fairly regular, and any pause beyond it is taken to be random.
+    away_us = think_us.mean() + forces * machine.host_factor * product.host_us
+    own_share = round(min(own_us.mean() / max(away_us, 1e-9), 1), 2)
+    variation = 1 - own_share + own_share * tasks.think_variation
+    return ClosedLoad(
+        threads, (think_us / forces).tolist(), sizes.tolist(), jitter_bytes, variation
+    )

@@ -1,1 +1,0 @@
-"""Run the notebooks, check their results and build the site. The commands are its interface."""

@@ -1,0 +1,1 @@
+"""Execute, fill and compare notebooks. The commands are its interface."""

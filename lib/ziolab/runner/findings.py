@@ -1,0 +1,75 @@
+"""Compare what executed notebooks found with the verdicts on record, and print the result."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ziolab import validation
+from ziolab.notebook.outputs import recorded
+from ziolab.runner.execution import NotebookRun
+from ziolab.text import harmless, spreadsheet_safe
+from ziolab.validation import verdict_counts
+
+_BASES = ("predicted", "calibrated", "recomputed")
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The scorecard and checks of the studies that finished, with any changes and problems."""
+
+    scorecard: pd.DataFrame
+    checks: pd.DataFrame
+    changes: list[str]
+    problems: list[str]
+
+    @property
+    def passed(self) -> bool:
+        return not (self.changes or self.problems)
+
+    def write_tables(self, folder: Path) -> None:
+        for name, table in (("scorecard", self.scorecard), ("checks", self.checks)):
+            safe = table.map(lambda cell: spreadsheet_safe(cell) if isinstance(cell, str) else cell)
+            safe.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+
+
+def judge_runs(runs: Sequence[NotebookRun]) -> Findings:
+    payloads = {
+        run.source.stem: recorded(run.notebook).get("results")
+        for run in runs
+        if run.source.stem in validation.STUDY_IDS and not run.error
+    }
+    scorecard, checks = validation.tables(payloads)
+    problems = [problem for run in runs for problem in run.problems]
+    return Findings(scorecard, checks, validation.changes(scorecard, checks), problems)
+
+
+def summary(findings: Findings) -> dict[str, Any]:
+    """For each study, its number of rows and the count of each verdict by basis."""
+    return {
+        str(study): {"rows": len(rows)} | {basis: verdict_counts(rows, basis) for basis in _BASES}
+        for study, rows in findings.scorecard.groupby("source", sort=False)
+    }
+
+
+def print_findings(findings: Findings) -> None:
+    """A line for each study, then each row that is not as recorded."""
+    if studies := summary(findings):
+        width = max(21, *(len(study) + 2 for study in studies))
+        print(f"{'':<{width}}{'':>6}{'agree / disagree / inconclusive':^48}".rstrip())
+        print(f"{'study':<{width}}{'claims':>6}" + "".join(f"{basis:>16}" for basis in _BASES))
+    for study, counts in studies.items():
+        tallies = (" / ".join(map(str, counts[basis].values())) for basis in _BASES)
+        print(f"{study:<{width}}{counts['rows']:>6}" + "".join(f"{tally:>16}" for tally in tallies))
+    if findings.changes:
+        print(f"\nNot as recorded ({len(findings.changes)}):", *findings.changes, sep="\n  ")
+        print("If these changes are intended, record them with `make refresh`.")
+    elif studies and findings.passed:
+        print("Every verdict and prediction is as recorded.")
+    for problem in findings.problems:
+        print(harmless(f"error: {problem}"), file=sys.stderr)
+    if any(": the text has " in problem for problem in findings.problems):
+        print("If the new numbers are right, put them in the text with `make refresh`.")

@@ -1,0 +1,184 @@
+"""The reader's own case in the striping chapter."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ziolab.experiments import db2_striping as db2
+from ziolab.figures import Slider, explorer, model_line
+from ziolab.figures.cases import (
+    YOURS,
+    band,
+    counted,
+    doubt_of_sign,
+    mark_yours,
+    moves,
+    show_cases,
+    with_range,
+)
+from ziolab.inference import Estimate, Fit
+from ziolab.notebook import quote_own, say
+from ziolab.notebook.outputs import format_value
+from ziolab.paths import demands
+from ziolab.studies.db2_striping import figures
+from ziolab.studies.db2_striping.tables import published_tests
+from ziolab.validation import published
+
+
+@dataclass(frozen=True)
+class StripingCase:
+    """A log with other stripes, commits and contention, on the storage of IBM's note."""
+
+    fit: Fit
+    stripes: int
+    pages_per_commit: float
+    contention_us: float
+
+    def show_table(self) -> None:
+        """Show this case beside two of IBM's tests."""
+        tests = published_tests()
+        cases = {
+            f"IBM's {test} commits": self._column(db2.STRIPES, tests["pages"][test])
+            | {"Change that IBM measured (%)": format_value(tests["change"][test], "+.1f")}
+            for test in ("small", "large")
+        }
+        cases[YOURS] = self._column(self.stripes, self.pages_per_commit)
+        show_cases(cases, "The model's commit times on quiet disks, with 90% intervals")
+
+    def figure(self) -> Figure:
+        """The chapter's curve for IBM's four stripes, and the one for this case."""
+        figure, axes = figures.published_curve(self.fit, "Model, 4 stripes", "IBM, 4 stripes")
+        if self.stripes != db2.STRIPES:
+            curve = band(figures.change_samples(self.fit, self.stripes, self._pages))
+            model_line(axes, self._pages, *curve, label=f"Model, {self.stripes} stripes", series=1)
+        mark_yours(axes, self.pages_per_commit, self._change.value)
+        return figure
+
+    def explain(self) -> None:
+        """Say what the model expects of this case."""
+        even = db2.break_even_pages(self.fit.values, self.stripes)
+        common, separate = (
+            self._busy_change(self.contention_us, self.pages_per_commit, independent=independent)
+            for independent in (False, True)
+        )
+        pays = f"Striping shortens every commit of {even} pages or more."
+        if even > db2.FULL_WRITE_PAGES:
+            pays = "With this many stripes, even the largest write takes longer."
+        untested = (
+            f" IBM measured four stripes only, so the result for {self.stripes} is a projection."
+        )
+        say(
+            f"With {self.stripes} stripes and {counted(self.pages_per_commit, 'page')} in a "
+            "commit, the time of a commit to quiet disks "
+            f"{moves(self._change.value)}.{doubt_of_sign(self._change)} "
+            f"{pays}{untested * (self.stripes != db2.STRIPES)}",
+            f"Now let other work delay each write by {self.contention_us:,.0f} µs on average. If "
+            "all the stripes wait together, then with striping the time of the write itself "
+            f"{moves(common)}. If each waits separately, it "
+            f"{moves(separate)}.",
+        )
+        quote_own("+.0f", own_quiet=self._change.value, own_busy=separate)
+        quote_own("d", stripes=self.stripes, break_even=even)
+
+    def explore_sizes(self) -> None:
+        """Show the change against pages, with sliders for the stripes and the cost of a start."""
+        start_us = self.fit.values["start_us"]
+        starts_us = {us: float(us) for us in (5, 15, 30, 100)} | {round(start_us): start_us}
+        counts = sorted({2, 3, 4, 6, 8, 12, 16, self.stripes})
+        rows = []
+        for count, (label, us) in product(counts, starts_us.items()):
+            ratios = db2.commit_ratios({**self.fit.values, "start_us": us}, count)
+            even = db2.break_even_pages({**self.fit.values, "start_us": us}, count)
+            rows += [(count, label, even, n, 100 * (ratios[n] - 1)) for n in self._whole_pages]
+        explorer(
+            pd.DataFrame(rows, columns=["stripes", "start", "even", "pages", "change"]),
+            x="pages",
+            y="change",
+            published=figures.quiet_commits().assign(stripes=db2.STRIPES, start=round(start_us)),
+            log_x=True,
+            fixed_y=False,
+            sliders=[
+                Slider("stripes", "Stripes", self.stripes),
+                Slider("start", "Time to start each stripe (µs)", start_us),
+            ],
+            no_change=0,
+            readout=_break_even_in_words,
+            title="When does striping pay?",
+            x_label="Pages in a commit",
+            y_label="Change in commit time (%)",
+        )
+
+    def explore_stripes(self) -> None:
+        """Show the commit time against stripes, with a slider for the pages."""
+        runs = product(range(1, 17), self._whole_pages)
+        rows = [(count, n, db2.commit_us(self.fit.values, n, count)) for count, n in runs]
+        paper = published("db2-striping")
+        table_1 = [paper[f"db2-striping.table1.{log}.quiet"] for log in ("unstriped", "striped")]
+        marks = pd.DataFrame({"stripes": [1, db2.STRIPES], "us": [1000 * ms for ms in table_1]})
+        explorer(
+            pd.DataFrame(rows, columns=["stripes", "pages", "us"]),
+            x="stripes",
+            y="us",
+            published=marks.assign(pages=1, calibrated=True),
+            fixed_y=False,
+            sliders=[Slider("pages", "Pages in a commit", self.pages_per_commit)],
+            readout=_best_count_in_words,
+            title="How many stripes?",
+            x_label="Stripes",
+            y_label="Commit time (µs)",
+        )
+
+    @property
+    def _pages(self) -> list[float]:
+        return sorted({*figures.PAGES, self.stripes, self.pages_per_commit})
+
+    @property
+    def _whole_pages(self) -> list[int]:
+        return sorted({*figures.PAGES, round(self.pages_per_commit)})
+
+    @cached_property
+    def _change(self) -> Estimate:
+        return Estimate.of(*figures.change_samples(self.fit, self.stripes, [self.pages_per_commit]))
+
+    def _ios(self, stripes: int, pages: float) -> float:
+        return float(demands(db2.write(self.fit.values, stripes), pages)["host"].visits)
+
+    def _column(self, stripes: int, pages: float) -> dict[str, str]:
+        values = self.fit.values
+        change = Estimate.of(*figures.change_samples(self.fit, stripes, [pages]))
+        even = db2.break_even_pages(values, stripes)
+        return {
+            "Stripes": str(stripes),
+            "Pages in a commit": f"{pages:g}",
+            "I/Os in a striped write": f"{self._ios(stripes, pages):.3g}",
+            "Pages from which striping pays": str(even)
+            if even <= db2.FULL_WRITE_PAGES
+            else "never",
+            "Commit on one volume (µs)": f"{db2.commit_us(values, pages, 1):,.0f}",
+            "Striped commit (µs)": f"{db2.commit_us(values, pages, stripes):,.0f}",
+            "Change (%)": with_range(change, "+.0f"),
+        }
+
+    def _busy_change(self, delay_us: float, pages: float, *, independent: bool) -> float:
+        return figures.busy_change(self.fit, pages, delay_us, self.stripes, independent=independent)
+
+
+def _break_even_in_words(curve: pd.DataFrame) -> str:
+    even, worst = curve["even"].iloc[0], curve["change"].max()
+    pays = f"Striping shortens every commit of {even} pages or more."
+    if even > db2.FULL_WRITE_PAGES:
+        pays = "Striping never pays, since even the largest write takes longer."
+    return f"{pays} At the worst size shown, it makes a commit {worst:.0f}% longer."
+
+
+def _best_count_in_words(curve: pd.DataFrame) -> str:
+    times_us = curve.set_index("stripes")["us"]
+    if (best := times_us.idxmin()) == 1:
+        return f"One volume is best for this size: a commit takes {times_us[1]:,.0f} µs."
+    return (
+        f"The best is {best} stripes. A commit then takes {times_us.min():,.0f} µs, against "
+        f"{times_us[1]:,.0f} µs on one volume."
+    )

@@ -1,0 +1,159 @@
+"""The figures of the chapter on zHyperLink's reads and inserts (2019)."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ziolab.experiments import db2_zhyperlink_2019 as db2
+from ziolab.figures import dot_plot, model_line, new_figure, plain_log_axis, published_points
+from ziolab.figures.cases import band
+from ziolab.figures.style import COLOURS, GREY, INK
+from ziolab.hardware import Storage
+from ziolab.inference import Fit, Samples, Values, propagate
+from ziolab.paths import LogLayout, log_write, time_quantiles_us
+from ziolab.solvers import LatchResult
+from ziolab.validation import Results, published
+
+STUDY = "db2-zhyperlink-2019"
+POOLS_GB = (5, 10, 20, 35, 70, 140)
+_SPEEDS = np.linspace(0.1, 1, 37)
+_STEP_LOOKS = {
+    "Starts the read": (GREY, ""),
+    "Is free for other work": ("white", ""),
+    "Interrupt and dispatch": (COLOURS[1], "xxxx"),
+    "Spins": (COLOURS[5], "///"),
+}
+_RESULTS = {
+    "read.large-pool.cpu-increase": "CPU time for reads, with 70 GB of memory",
+    "read.small-pool.cpu-increase": "CPU time for reads, with 10 GB of memory",
+    "insert.throughput-gain": "Insert transactions a second",
+}
+
+
+def printed_pools() -> pd.DataFrame:
+    paper = published(STUDY)
+    rises = [paper[f"{STUDY}.read.{size}-pool.cpu-increase"] for size in ("small", "large")]
+    pools_gb = [db2.SMALL_POOL_GB, db2.LARGE_POOL_GB]
+    return pd.DataFrame({"pool": pools_gb, "rise": rises, "calibrated": [False, True]})
+
+
+def rise_samples(fit: Fit, cases: Sequence[tuple[float, float]], **known: float) -> list[Samples]:
+    """The rise in processor time for each (pool, speed), with `known` in place of our guesses."""
+
+    def rises(values: Values) -> dict[str, float]:
+        return {str(c): db2.reads({**values, **known}, *c).cpu_rise_percent for c in cases}
+
+    return list(propagate(rises, fit).values())
+
+
+def draw_published_pools(axes: Axes, fit: Fit, label: str, marker_label: str | None) -> None:
+    rises = band(rise_samples(fit, [(size, 1.0) for size in POOLS_GB]))
+    model_line(axes, POOLS_GB, *rises, label=label)
+    pools = printed_pools()
+    published_points(axes, pools["pool"], pools["rise"], pools["calibrated"], label=marker_label)
+    axes.set(xlabel="Buffer pools (GB)")
+
+
+def pool_figure(fit: Fit | None = None) -> Figure:
+    """The published rises in CPU time against pool size. Given a fit, the model is drawn too."""
+    figure, axes = new_figure("Buffer pools (GB)", "Rise in CPU time (%)", height_in=3.5)
+    label = "Published, transactions alone"
+    if fit:
+        draw_published_pools(axes, fit, "Model", label)
+    else:
+        pools = printed_pools()
+        published_points(axes, pools["pool"], pools["rise"], label=label)
+    paper, key = published(STUDY), f"{STUDY}.read.background.cpu-increase"
+    look = {"facecolor": "none", "edgecolor": GREY, "hatch": "///", "linewidth": 0}
+    axes.axhspan(paper[key], paper[f"{key}.high"], label="Published, with batch work", **look)
+    axes.set(xlim=(POOLS_GB[0], POOLS_GB[-1]), ylim=(0, 25))
+    plain_log_axis(axes, "x")
+    axes.set_xticks(POOLS_GB)
+    return figure
+
+
+def read_timeline_figure(values: Values) -> Figure:
+    """What the processor does during one read from the storage cache, with each kind of link."""
+    start = ("Starts the read", values["read_cpu_us"])
+    timelines = {
+        "zHPF": [
+            start,
+            ("Is free for other work", values["zhpf_read_us"]),
+            ("Interrupt and dispatch", values["saved_cpu_us"]),
+        ],
+        "zHyperLink": [start, ("Spins", values["sync_read_us"])],
+    }
+    figure, axes = new_figure("Time since the thread asked for the page (µs)", height_in=2.3)
+    for row, steps in enumerate(timelines.values()):
+        begins_us = 0.0
+        for name, lasts_us in steps:
+            colour, hatch = _STEP_LOOKS[name]
+            look = {"color": colour, "hatch": hatch, "edgecolor": INK, "linewidth": 0.6}
+            label = None if row and name == start[0] else name
+            axes.barh(row, lasts_us, height=0.55, left=begins_us, label=label, **look)
+            begins_us += lasts_us
+    axes.set_yticks(range(len(timelines)), list(timelines))
+    axes.invert_yaxis()
+    axes.grid(axis="y", visible=False)
+    return figure
+
+
+def spin_cost_figure(fit: Fit) -> Figure:
+    """The CPU time of a spin, and of the work that it avoids, against the engine's speed."""
+
+    def costs(values: Values) -> dict[str, float]:
+        avoided = {str(speed): values["saved_cpu_us"] / speed for speed in _SPEEDS}
+        return {"spin": values["sync_read_us"], **avoided}
+
+    spin, *avoided = propagate(costs, fit).values()
+    figure, axes = new_figure(
+        "Engine speed (% of a full-speed z14)", "CPU time for one read (µs)", height_in=3.4
+    )
+    model_line(axes, 100 * _SPEEDS, *band([spin] * len(_SPEEDS)), label="Spinning")
+    model_line(axes, 100 * _SPEEDS, *band(avoided), label="Being interrupted", series=1)
+    axes.set(xlim=(100 * _SPEEDS[0], 100), ylim=(0, 60))
+    return figure
+
+
+def write_time_figure(layouts: Mapping[str, LogLayout], storage: Storage) -> Figure:
+    """The time of a write against its pages, with a line for each of the named layouts."""
+    figure, axes = new_figure("Pages in the write", "Write time (µs)", height_in=3.5)
+    for series, (name, layout) in enumerate(layouts.items()):
+        times_us = time_quantiles_us(log_write(layout, storage), 128).mean(axis=1)
+        model_line(axes, np.arange(1, 129), times_us[1:], label=name, series=series)
+    axes.set(xticks=[1, 24, 48, 72, 96, 120], ylim=(0, None))
+    return figure
+
+
+def latch_figure(runs: Mapping[float, Sequence[LatchResult]]) -> Figure:
+    """The gain in inserts, from the runs before and after the change at each rate of splits."""
+    gains = [100 * (b.transactions_per_s / a.transactions_per_s - 1) for a, b in runs.values()]
+    bounds = [100 * (a.hold_us / b.hold_us - 1) for a, b in runs.values()]
+    figure, axes = new_figure(
+        "Transactions that split an index page (%)", "Gain in throughput (%)", height_in=3.4
+    )
+    percents = [100 * share for share in runs]
+    model_line(axes, percents, gains, label="Model")
+    model_line(axes, percents, bounds, label="Rise in the ceiling", series=1)
+    printed = published(STUDY)[f"{STUDY}.insert.throughput-gain"]
+    axes.axhline(printed, color="black", linewidth=1.2, linestyle=":", label="Published best gain")
+    axes.set_ylim(min(0, *gains), 1.1 * max(bounds))
+    plain_log_axis(axes, "x")
+    return figure
+
+
+def results_figure(results: Results) -> Figure:
+    """The article's three measured changes, beside the model's."""
+    rows = results.scorecard.set_index("id").loc[[f"{STUDY}.{key}" for key in _RESULTS]]
+    return dot_plot(
+        list(_RESULTS.values()),
+        rows["published"],
+        rows["ours"],
+        rows["low"],
+        rows["high"],
+        x_label="Rise with zHyperLink (%)",
+        calibrated=rows["basis"] == "calibrated",
+    )

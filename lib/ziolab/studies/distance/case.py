@@ -1,0 +1,98 @@
+"""The reader's own case in the chapter on distance."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import pandas as pd
+
+from ziolab.experiments.distance import DelayTest
+from ziolab.figures import Slider, explorer
+from ziolab.figures.cases import YOURS, counted, moves, show_cases
+from ziolab.hardware import FIBRE_ROUND_TRIP_US_PER_KM
+from ziolab.inference import Values
+from ziolab.notebook import quote_own, say
+
+_LOGS = 10
+_TRIPS = {1: "One round trip a write", 2: "Two round trips a write"}
+_DISTANCES_KM = (0, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DistanceCase:
+    """The mirrored appliance, with this many requesters on each of its ten logs."""
+
+    values: Values
+    distance_km: float
+    requesters_per_log: int
+    message_kib: float
+
+    def show_table(self) -> None:
+        """Show this case beside the same one with no distance."""
+        cases = {
+            YOURS: self._column(1),
+            "With two round trips a write": self._column(2),
+            "With no distance": replace(self, distance_km=0)._column(1),
+        }
+        show_cases(cases, "The model's answer for the mirrored appliance")
+
+    def explain(self) -> None:
+        """Say what the distance costs."""
+        one, two = (self._kept_percent(trips) - 100 for trips in _TRIPS)
+        say(
+            f"With {counted(self.requesters_per_log, 'requester')} on each log, and the mirror "
+            f"{self.distance_km:g} km away, the rate of exchanges {moves(one)}. If each write "
+            f"makes two round trips, it {moves(two)}. Most of IBM's results lay between the "
+            "answers for one and for two."
+        )
+        quote_own(".0f", rate_change=one, rate_change_two_trips=two)
+
+    def explore(self) -> None:
+        """Show the rate that is left at each distance, with sliders for the load."""
+        rows = []
+        for each, kib, km in product((1, 5, 40), (2, 20, 200), _DISTANCES_KM):
+            case = replace(self, distance_km=km, requesters_per_log=each, message_kib=kib)
+            rows += [(each, kib, km, name, case._kept_percent(n)) for n, name in _TRIPS.items()]
+        explorer(
+            pd.DataFrame(rows, columns=["each", "kib", "km", "trips", "kept"]),
+            x="km",
+            y="kept",
+            series="trips",
+            sliders=[
+                Slider("each", "Requesters on each log", self.requesters_per_log),
+                Slider("kib", "Message size (KiB)", self.message_kib),
+            ],
+            title="How much of the rate is left at a distance?",
+            x_label="Distance (km)",
+            y_label="Rate, as % of that at no distance",
+            readout=_readout,
+            key="Both lines are the model's.",
+        )
+
+    def _figures(self, round_trips: int) -> Values:
+        return DelayTest(
+            rig="appliance",
+            mirrored=True,
+            size_bytes=1024 * self.message_kib,
+            requesters=_LOGS * self.requesters_per_log,
+            delay_us=FIBRE_ROUND_TRIP_US_PER_KM * self.distance_km,
+            round_trips=round_trips,
+        ).measure(self.values)
+
+    def _kept_percent(self, round_trips: int) -> float:
+        near = replace(self, distance_km=0)._figures(1)
+        return 100 * self._figures(round_trips)["exchanges_per_s"] / near["exchanges_per_s"]
+
+    def _column(self, round_trips: int) -> dict[str, str]:
+        figures = self._figures(round_trips)
+        return {
+            "Exchanges a second": f"{figures['exchanges_per_s']:,.0f}",
+            "Time of an exchange (ms)": f"{figures['exchange_us'] / 1000:,.1f}",
+            "Size of a write (kB)": f"{figures['write_kb']:,.0f}",
+        }
+
+
+def _readout(rows: pd.DataFrame) -> str:
+    one, two = rows.loc[rows["km"] == 100, "kept"]
+    return (
+        f"At 100 km, {one:.0f}% of the rate is left with one round trip, and {two:.0f}% with two."
+    )

@@ -1,1 +1,0 @@
-"""One module for each study, with its `fit`, `predict` and `naive`."""

@@ -1,0 +1,1 @@
+"""Build the website, its slides and its PDF. `ziolab book` is its interface."""
