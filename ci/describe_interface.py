@@ -6,10 +6,10 @@
 import csv
 import dataclasses
 import inspect
+import io
 import json
-import subprocess
-import sys
 from collections.abc import Iterator
+from contextlib import chdir, redirect_stdout
 from enum import EnumType
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,7 @@ JSON_COMMANDS = (
     "measure flush --seconds 0.01 --repeats 1 --dir . --out measured",
     "measure commit --seconds 0.01 --repeats 1 --max-clients 2 --dir . --out measured",
     "reproduce db2-striping --out checked",
-    "reproduce db2-striping -p stripes 8 --out rerun",
+    "reproduce other-publications -p compression_percent 50 --out rerun",
 )
 
 
@@ -73,8 +73,10 @@ def describe_outputs(line: str, folder: Path) -> dict[str, Any]:
 
 
 def _printed(line: str, folder: Path) -> str:
-    command = [sys.executable, "-m", "ziolab", *line.split()]
-    return subprocess.check_output(command, cwd=folder, encoding="utf-8")
+    with chdir(folder), redirect_stdout(io.StringIO()) as printed:
+        status = build_app()(line.split(), standalone_mode=False)
+    assert not status, printed.getvalue()
+    return printed.getvalue()
 
 
 def _members(kind: type) -> Iterator[tuple[str, Any]]:

@@ -95,7 +95,8 @@ def functions_run_by(work):
     def note(frame, _event, _argument):
         module, code = frame.f_globals.get("__name__", ""), frame.f_code
         place = module, code.co_qualname.partition(".")[0]
-        if module.startswith("ziolab.") and "<" not in place[1] and place not in seen:
+        is_written = "<" not in code.co_filename + place[1]  # Not generated, and not a lambda.
+        if module.startswith("ziolab.") and is_written and place not in seen:
             while frame and frame.f_code not in loaders:
                 frame = frame.f_back
             seen.update([] if frame else [place])

@@ -7,16 +7,19 @@ section, which is then run again for each case.
 import functools
 import re
 import symtable
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from unittest import mock
 
 import pytest
 from bs4 import BeautifulSoup
 
+from ziolab.inference import Fit
 from ziolab.notebook.outputs import DIGEST_TEXT, rerun_values
 from ziolab.notebook.parameters import book_notebooks, declared_parameters, find_notebook
 from ziolab.runner.notebooks import read_notebook, tags
-from ziolab.validation import STUDY_IDS
+from ziolab.studies.mq_zhyperwrite import side_fits
+from ziolab.validation import STUDY_IDS, load_study
 
 HEADING = "## Your own numbers"
 PAGES = [path.stem for path in book_notebooks() if HEADING in path.read_text(encoding="utf-8")]
@@ -48,10 +51,21 @@ def collecting():
         yield outputs
 
 
+def quick_fit(study):
+    """These tests are about what follows a fit, so a few draws will do, and MQ's stored fit."""
+    fit = load_study(study).fit
+
+    def quickly(known):
+        found = Fit(**side_fits.stored()["fit"]) if study == "mq-zhyperwrite" else fit(known)
+        return replace(found, draws=found.draws[:4])
+
+    return mock.patch.object(load_study(study), "fit", quickly)
+
+
 @functools.cache
 def reproduction(name):
     namespace = {"__name__": "__main__"}
-    with collecting() as outputs:
+    with collecting() as outputs, quick_fit(name) if name in STUDY_IDS else nullcontext():
         for source in parts(name)[0]:
             exec(source, namespace)
     return namespace, outputs

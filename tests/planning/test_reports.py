@@ -31,7 +31,9 @@ def test_db2_reports_supply_the_workload_and_overrule_the_scenario(example):
     found = with_reports(example("db2-mirrored", measured__commit_wait_ms=2), [report])
     assert found.scenario.measured.commit_wait_ms == pytest.approx(0.9)
     assert found.scenario.workload.log_kib_per_commit == pytest.approx(2)
-    assert "0.9 ms (measured.commit_wait_ms), in place of your 2" in " ".join(found.warnings)
+    assert "0.9 ms (measured.commit_wait_ms), in place of your 2" in " ".join(
+        map(str, found.warnings)
+    )
 
 
 def test_igw289i_gives_the_share_that_falls_back(example):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from printed import blocks, commands, prose, run_script, with_our_python
 
+from ziolab.runner.notebooks import notebook_text, read_notebook, tags
 from ziolab.website.building import toc_pages
 
 ROOT = Path(__file__).parents[2]
@@ -23,6 +24,7 @@ STAND_INS = {
     r"ziolab measure flush.*": r"\g<0> --seconds 0.01 --repeats 1",
     r"ziolab measure commit.*": r"\g<0> --seconds 0.01 --repeats 1 --max-clients 2",
     r"ziolab measure postgres.*": r"\g<0> --repeats 1 --max-clients 2 --delay-ms 0",
+    r"ziolab reproduce db2-striping --out \S+": r"\g<0> --help",
     r"ziolab book .*": r"\g<0> --help",
     r"make .*": rf"\g<0> --dry-run --directory {shlex.quote(str(ROOT))}",
     r"(sudo apt-get|conda) install .*": "true",  # They install other people's programs.
@@ -47,16 +49,23 @@ def script(page):
             yield f"cat > example_{number}.py <<'END'\n{text}END\npython example_{number}.py"
 
 
+def cut_to_its_parameters(path):
+    """`tests/site/test_run_this_book.py` reruns a whole study with these same commands."""
+    notebook = read_notebook(path)
+    notebook.cells = [cell for cell in notebook.cells if "parameters" in tags(cell)]
+    path.write_text(notebook_text(notebook), encoding="utf-8")
+
+
 @pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda p: p.stem)
 def test_a_pages_commands_run_in_order(page, tmp_path, scratch_project):
-    folder, environment = tmp_path / "any folder", with_our_python()
-    lines = list(script(page))
+    folder, root, lines = tmp_path / "any folder", scratch_project.root, list(script(page))
+    for study in root.glob("studies/*.ipynb"):
+        cut_to_its_parameters(study)
     if page.stem == "README" or any(line.startswith(".venv/") for line in lines):
-        folder = scratch_project.root
+        folder = root
         (folder / ".venv").symlink_to(ROOT / ".venv")
-        environment["PYTHONPATH"] = str(folder / "lib")
     folder.mkdir(exist_ok=True)
-    run_script(lines, folder, environment)
+    run_script(lines, folder, with_our_python() | {"PYTHONPATH": str(root / "lib")})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)

@@ -109,7 +109,6 @@ def test_naming_a_study_beside_an_edited_copy_says_which_one_runs(refused, tmp_p
 
 
 def test_an_edited_copy_runs_with_new_numbers_and_a_warning(scratch_project):
-    """The same edit to the book's own chapter fails its validation."""
     edited = STRIPING.replace("start_us=5)", "start_us=50)")
     (scratch_project.root / "mine.ipynb").write_text(edited, encoding="utf-8")
     done = scratch_project.ziolab("reproduce", "mine.ipynb", "--out", "out", "--format", "json")
@@ -123,10 +122,6 @@ def test_an_edited_copy_runs_with_new_numbers_and_a_warning(scratch_project):
     assert "The text may no longer hold" in page.select_one("aside").text
     assert list(broken_links(scratch_project.root / result["notebook"])) == []
     assert (scratch_project.root / "mine.ipynb").read_text(encoding="utf-8") == edited
-
-    (scratch_project.root / "studies/db2-striping.ipynb").write_text(edited, encoding="utf-8")
-    done = scratch_project.ziolab("reproduce", "studies/db2-striping.ipynb")
-    assert done.returncode == 1 and "a gain for four pages" in done.stderr
 
 
 def test_a_readers_notebook_runs_in_its_folder_and_an_edited_result_is_kept(scratch_project):
@@ -154,14 +149,15 @@ def test_an_altered_published_figure_fails_and_is_named(scratch_project):
     assert scorecard.loc[HELD_OUT, "verdict"] == "disagrees"
 
 
-def test_an_altered_model_term_fails_and_names_the_rows_that_drift(scratch_project):
+def test_an_altered_model_or_chapter_fails_and_names_what_no_longer_holds(scratch_project):
     transfer = "size_bytes / self.rate_mb_per_s"
     scratch_project.replace("lib/ziolab/hardware/channels.py", transfer, f"0.9 * {transfer}")
-    done = scratch_project.ziolab("reproduce", "sas-zhpf", "--format", "json")
+    scratch_project.replace("studies/sas-zhpf.ipynb", "miss_table()) == 8", "miss_table()) == 0")
+    done = scratch_project.ziolab("reproduce", "studies/sas-zhpf.ipynb", "--format", "json")
     assert done.returncode == 1, done.stderr
-    changes = json.loads(done.stdout)["changes"]
+    changes, problems = (json.loads(done.stdout)[key] for key in ("changes", "problems"))
     assert [line for line in changes if line.startswith("sas-zhpf.") and "ours drifted" in line]
-    assert [line for line in json.loads(done.stdout)["problems"] if "the text has" in line]
+    assert "the text has" in str(problems) and "the model has eight misses" in str(problems)
 
 
 def test_a_rerun_fills_the_prose_and_a_failed_one_leaves_it_whole(scratch_project):

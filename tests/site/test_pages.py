@@ -34,7 +34,14 @@ DROP_REPEATED_ROWS = """() => {
 # These rules are the slowest, and a page repeats a few colours thousands of times. So they are
 # given two pieces of text for each pairing of a style with the backgrounds behind it.
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+AXE = Axe().axe_script
+AUDIT = """async ([scope, options]) => {
+  const { passes, violations } = await axe.run(scope, options);
+  if (!passes.length) throw new Error(`nothing in ${scope} was audited`);
+  return violations;
+}"""
 MARK_EACH_LOOK = """() => {
+  for (const old of document.querySelectorAll("[data-sampled]")) delete old.dataset.sampled;
   const behind = element => {
     if (!element) return "";
     const { backgroundColor, opacity } = getComputedStyle(element);
@@ -70,19 +77,16 @@ def compressed_bytes(path):
     return len(gzip.compress(path.read_bytes()))
 
 
-def grave_violations(tab):
+def grave_violations(tab, scope):
+    """Audit the colours of the whole page, and everything else within `scope`."""
     # Unfolded code fades in, and its contrast means nothing until it has.
     tab.evaluate("document.getAnimations().forEach(animation => animation.finish())")
     # With `preload`, axe fetches the theme's imported style sheet from the wrong folder.
     options = {"resultTypes": ["violations"], "preload": False}
     others = options | {"rules": {rule: {"enabled": False} for rule in COLOUR_RULES}}
-    tab.evaluate(DROP_REPEATED_ROWS)
-    found = Axe().run(tab, options=others).response["violations"]
     tab.evaluate(MARK_EACH_LOOK)
-    colours = options | {"runOnly": COLOUR_RULES}
-    measured = tab.evaluate("options => axe.run('[data-sampled]', options)", colours)
-    assert measured["passes"]
-    found += measured["violations"]
+    found = tab.evaluate(AUDIT, [scope, others])
+    found += tab.evaluate(AUDIT, ["[data-sampled]", options | {"runOnly": COLOUR_RULES}])
     return [
         f"{violation['id']}: {node['html'][:200]} {node['failureSummary']}"
         for violation in found
@@ -93,18 +97,13 @@ def grave_violations(tab):
 
 @pytest.mark.parametrize("name", [*AUDITED, "search.html", "genindex.html"])
 def test_a_page_is_light_accessible_and_fits_a_phone(visit, site, name):
+    visit.tab.set_viewport_size(PHONE)
+    visit.tab.emulate_media(color_scheme="dark")
     tab = visit.open(name)
     assert tab.evaluate("[...document.images].filter(i => !i.naturalWidth).map(i => i.src)") == []
     weight = sum(compressed_bytes(site / file) for file in visit.loaded)
     assert weight <= MAX_COMPRESSED_BYTES
 
-    tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-    assert tab.get_attribute("html", "data-theme") == "light"
-    assert grave_violations(tab) == []
-
-    tab.set_viewport_size(PHONE)
-    tab.emulate_media(color_scheme="dark")
-    tab = visit.open(name)
     tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
     assert tab.get_attribute("html", "data-theme") == "dark"
     # The theme lets the article scroll inside the page, so the page's width alone proves little.
@@ -112,7 +111,15 @@ def test_a_page_is_light_accessible_and_fits_a_phone(visit, site, name):
         assert tab.eval_on_selector(box, "box => box.scrollWidth - box.clientWidth") <= 1, box
     spilling = "cells => cells.filter(c => c.scrollWidth > c.clientWidth + 1).map(c => c.innerText)"
     assert tab.eval_on_selector_all("article td:first-child", spilling) == []
-    assert grave_violations(tab) == []
+    tab.evaluate(DROP_REPEATED_ROWS)
+    tab.evaluate(AXE)
+    # The menus for a phone are the same on every page, so one page's audit stands for all.
+    assert grave_violations(tab, "html" if name == PAGES[0] else ".bd-article-container") == []
+
+    tab.set_viewport_size({"width": 1280, "height": 900})
+    tab.emulate_media(color_scheme="light")
+    tab.wait_for_selector("html[data-theme=light]")
+    assert grave_violations(tab, "html") == []
 
 
 @pytest.mark.parametrize("name", [*PAGES, SOURCE_LISTING])

@@ -62,7 +62,8 @@ def test_the_read_fit_recovers_the_rate_behind_a_made_up_figure():
 def test_matching_draws_give_both_cuts_and_stay_in_their_ranges():
     kept = load_study("db2-zhyperlink-2021").matching_draws(60, 30, tries=40)
     assert 0 < len(kept) < 40
-    for draw in kept.to_dict("records"):
+    parameters = list(load_study("db2-zhyperlink-2021").fit({}).values)
+    for draw in kept[parameters].to_dict("records"):
         before, after = (db2_zhyperlink_2021.run(draw, log) for log in (ZHPF, ZHYPERLINK))
         assert 1 - after.log_wait_us / before.log_wait_us == pytest.approx(0.6, abs=0.03)
         assert 1 - after.latency_us / before.latency_us == pytest.approx(0.3, abs=0.03)

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -22,7 +23,9 @@ FITTED_STUDIES = [
 def run(study):
     """What the fit depends on, the samples and the naive figures, from the data as they stand."""
     module, known = load_study(study), calibration(study)
-    fit = module.fit(known)
+    # What a fit reads is the same however long it searches.
+    with mock.patch("ziolab.studies.mq_zhyperwrite.fitting._ROUNDS", 1):
+        fit = module.fit(known)
     fingerprint = [fit.values, fit.draws, fit.misfit]
     few_draws = replace(fit, draws=fit.draws[:4])
     return fingerprint, module.predict(few_draws, known), module.naive(known)

@@ -2,6 +2,7 @@ import pytest
 
 from ziolab.runner.folders import replacing
 from ziolab.website.building import build_book
+from ziolab.website.downloads import FINGERPRINT_FILE
 
 TOC = """
 format: jb-book
@@ -27,9 +28,9 @@ def test_a_stale_number_a_false_claim_or_a_dead_link_leaves_the_site_as_it_was(s
         "quote('size', pages * PAGE_BYTES)",
         "soft_assert(pages == 1, 'there is one page')",
     )
-    done = project.ziolab("book")
-    assert done.returncode == 0, done.stderr
-    assert '<span data-value="size">4096</span>' in (site / "book/toy.html").read_text("utf-8")
+    site.mkdir(parents=True)  # `tests/install/test_wheel.py` builds such a book with no fault.
+    for name in (FINGERPRINT_FILE, "index.html"):
+        (site / name).write_text("an earlier build")
     earlier = files(site)
 
     for old, new, cause in (

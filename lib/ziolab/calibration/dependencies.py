@@ -7,6 +7,7 @@ depends on every other whose name it mentions. Which file holds it makes no diff
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 #: The module that holds a definition, and its name there. A whole module has an empty name.
@@ -42,8 +43,8 @@ def _place_of(function: Function) -> Place:
 class _Module:
     """One file's definitions and imports. `others` holds what it does besides, when imported."""
 
-    def __init__(self, path: Path) -> None:
-        tree = ast.parse(path.read_bytes())
+    def __init__(self, source: bytes) -> None:
+        tree = ast.parse(source)
         self.definitions: dict[str, list[ast.stmt]] = defaultdict(list)
         self.others: list[ast.stmt] = []
         for statement in tree.body:
@@ -58,6 +59,9 @@ class _Module:
                 self.imports |= {a.asname or a.name: (str(node.module), a.name) for a in node.names}
             elif isinstance(node, ast.Import):
                 self.imports |= {a.asname or a.name: (a.name, "") for a in node.names}
+
+
+_parsed = cache(_Module)
 
 
 def _defined_by(statement: ast.stmt) -> list[str]:
@@ -117,7 +121,7 @@ class _Library:
 
     def _module(self, name: str) -> _Module:
         if name not in self._modules:
-            self._modules[name] = _Module(self._paths[name])
+            self._modules[name] = _parsed(self._paths[name].read_bytes())
         return self._modules[name]
 
 

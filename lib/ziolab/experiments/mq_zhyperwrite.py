@@ -32,6 +32,19 @@ from ziolab.paths import LogLayout
 from ziolab.paths.layout import MirrorMode
 from ziolab.solvers import ClosedLoad, LogResult
 
+__all__ = [
+    "MESSAGE_SIZES_KIB",
+    "MIRRORS",
+    "PARAMETERS",
+    "SMALL_TASK_KIB",
+    "Reading",
+    "Rig",
+    "machine",
+    "product",
+    "report_layout",
+    "report_load",
+]
+
 MACHINE = "z14-ds8870"
 TASKS, STRIPES = 3, 4
 #: The sizes of message that the report tests.

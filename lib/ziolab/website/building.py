@@ -112,7 +112,7 @@ def stage(sources: Path, runs: Sequence[NotebookRun]) -> None:
 
 def sphinx(sources: Path, builder: str) -> Path:
     """Build `sources` with Jupyter Book, and give the folder that holds the pages."""
-    output = sources / "_build" / builder
+    output = sources / "_build"  # One folder for both builders, so that each page is read once.
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     command += [str(sources), "--builder", builder, "--path-output", str(output), "-q", "-n"]
     # Without these, a page with a broken reference or a missing number would pass.

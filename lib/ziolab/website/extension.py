@@ -43,6 +43,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_html_math_renderer("mathml", (_inline_math, None), (_display_math, None))
     app.add_config_value("ziolab_repository", repr(find_repository()), rebuild="env")
     app.connect("config-inited", _rank_chapters_first)
+    app.connect("config-inited", _leave_figures_unnumbered, priority=900)
     app.add_transform(_PlainAnchors)
     app.connect("builder-inited", _start_site)
     app.connect("source-read", _lay_out)
@@ -74,14 +75,17 @@ def _rank_chapters_first(app: Sphinx, config: Config) -> None:
     config.html_search_scorer = str(Path(__file__).parent / "templates/search-scorer.js")
 
 
+def _leave_figures_unnumbered(app: Sphinx, config: Config) -> None:
+    # A page numbers its own figures, as it must in Jupyter. Jupyter Book's extension for LaTeX
+    # turns Sphinx's numbers on, whatever the settings say.
+    config.numfig = False
+
+
 def _page(app: Sphinx, name: str) -> str:
     return Path(app.env.doc2path(name, False)).as_posix()
 
 
 def _start_site(app: Sphinx) -> None:
-    # A page numbers its own figures, as it must in Jupyter. Jupyter Book's extension for LaTeX
-    # turns Sphinx's numbers on, whatever the settings say.
-    app.config.numfig = False
     if app.builder.name == "html":
         write_chart_library(Path(app.outdir))
         write_decks(Path(app.srcdir), Path(app.outdir))
