@@ -69,7 +69,8 @@ def test_a_log_faster_than_the_presets_cache_is_believed(site, mq_statistics):
     found = capacity(site, [parse_report(mq_statistics(fast, fast | {"name": "QM02"}))])
     assert not found.logs[0].plan.today.conflicts
     assert "ceiling is therefore unknown" in str(found.warnings)
-    assert "if the logs share one storage system, there is no room" in headline(found)
+    assert found.logs[0].ceiling_used_percent.value == 100 < found.shared_cache_percent
+    assert "taken to share one storage system" in headline(found)
 
 
 def test_each_db2_member_has_its_own_peak(example):

@@ -154,7 +154,7 @@ def test_a_batch_job_is_answered_in_minutes(case):
 
 
 def test_members_add_up_on_the_channels_and_the_ziips(example):
-    site = example("db2-local", cpu__ziips=10, cpu__ziip_target_percent=50)
+    site = example("db2-local", cpu__ziips=10, cpu__ziip_target_percent=50, log__own_cache=True)
     one, four = (
         sweep(site.changed({"log.members": count}), {"log.protocol": ["zhpf", "zhyperlink"]})
         for count in (1, 4)
@@ -167,9 +167,10 @@ def test_members_add_up_on_the_channels_and_the_ziips(example):
     assert four["ziips_needed"][1] > one["ziips_needed"][1]
 
 
-def test_members_that_would_fill_a_shared_cache_are_warned_of(example):
+def test_members_that_would_fill_a_shared_cache_are_said_to_share_it(example):
     found = predict(example("db2-local", log__members=8))
-    assert "share one storage system" in str(found.warnings)
+    assert "share one storage system" in str(found.assumptions)
+    assert found.bottleneck == "write cache"
     assert "one member's workload" in found.understood[1]
 
 

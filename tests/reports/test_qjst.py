@@ -109,10 +109,10 @@ def test_ambiguous_number_and_repeated_json_key(texts):
         parse_report(json.dumps(JSON)[:-1] + ', "logCi": 1}')
 
 
-def test_a_cut_row_is_skipped_and_a_repeated_one_noted(texts):
+def test_a_cut_row_is_skipped_and_so_is_a_repeated_one(texts):
     report = parse_report(texts["qjst"] + texts["qjst"][:-30])
-    assert (len(report.records), report.skipped) == (7, 1)
-    assert "repeats an earlier interval" in report.warnings[0]
+    assert (len(report.records), report.skipped) == (4, 4)
+    assert "skipped a repeat of an earlier interval" in report.warnings[0]
 
 
 def test_lost_seconds_give_no_write_time(texts):

@@ -6,7 +6,8 @@ from ziolab.reports import parse_report, summarise
 def test_the_busiest_queue_manager_is_weighted_by_its_writes(texts):
     summary = summarise(parse_report(texts["qjst"]))
     total_us = 300_000 * 520.5 + 600_000 * 700.25 + 250_000 * 530.25 + 700_000 * 740.5
-    assert summary.write_time_us == pytest.approx(total_us / 1_850_000, rel=1e-9)
+    copy2_extra_us = 9
+    assert summary.write_time_us == pytest.approx(total_us / 1_850_000 + copy2_extra_us, rel=1e-9)
     assert summary.writes_per_s == pytest.approx(1_850_000 / 1800)
     assert summary.new_log_bytes_per_s == pytest.approx(6_550_000 * 4096 / 1800)
     assert (summary.zhyperwrite_enabled, summary.commit_wait_us) == (False, None)
@@ -40,7 +41,8 @@ def test_devices_must_be_chosen(texts):
     report = parse_report(texts["devices"])
     assert summarise(report).write_time_us is None
     assert summarise(report, select="LOGS").write_time_us == pytest.approx(700)
-    assert summarise(report, select="11E10").write_time_us is None
+    pair = [summarise(report, select=device).write_time_us for device in ("01E10", "11E10")]
+    assert pair == [600, 600]
 
 
 def test_synchronous_writes_are_mixed_with_the_rest(texts):

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import unique
+from statistics import median_low
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,8 @@ from ziolab.planning.site.intervals import (
     Ceilings,
     LogIntervals,
     logs_in,
-    shared_cache_percent,
+    new_mb_per_s,
+    shared_peak_mb_per_s,
     to_the_minute,
 )
 from ziolab.planning.site.metrics import Metrics, estimate_json
@@ -29,9 +31,11 @@ from ziolab.planning.site.reported import (
     summary_for,
     with_reports,
 )
+from ziolab.planning.site.runs import cache_mb_per_s
 from ziolab.planning.wording import Note, NoteKind, counted, distinct, of_kind, sentences
 from ziolab.reports import Record, Report, Summary, summarise
 from ziolab.reports.kinds import KINDS, SUBJECTS
+from ziolab.reports.quantities import slower_copy_us
 from ziolab.reports.report import Concern
 from ziolab.reports.summary import log_name
 from ziolab.scenario import Scenario
@@ -39,6 +43,7 @@ from ziolab.scenario.spelling import plain_number, shown
 
 MOST_GROWTH_PERCENT = 1000
 _LEAST_GROWTH_PERCENT = 0.01
+_OUTLIER_TIMES = 1.25
 _IDLE = Estimate(0.0, 0.0, 0.0)
 
 _TIMES = ("write_time_ms", "commit_wait_ms", "transaction_ms")
@@ -57,7 +62,7 @@ class CapacityAssumption(NoteKind):
         "layout and the mirror, which are taken to be the same for every log."
     )
     GROWTH = (
-        "Growth multiplies the log that is written at the peak, and the storage stays as fast as "
+        "Growth multiplies what every log writes at its peak, and the storage stays as fast as "
         "it was then. Waits grow steeply well before the ceiling is reached."
     )
 
@@ -73,7 +78,13 @@ class CapacityCaveat(NoteKind):
         "A larger buffer (the setting OUTBUFF) may help."
     )
     MEASUREMENTS_UNUSED = (
-        "The scenario's own measurements are not used where the reports give a log's times."
+        "The scenario's own measurements are not used where the reports give a log's times, since "
+        "they cannot describe every log. Select one log to use them."
+    )
+    SLOW_PEAK = (
+        "The peak{when} is not the busiest interval. It is the peak because its writes were "
+        "{times:figure 2} times as slow as usual, so find out what the storage was doing then. The "
+        "most log was written{busiest_when}, at {used_percent:figure 2}% of the ceiling."
     )
     JOB_UNUSED = (
         "The commits of a batch job (workload.commits) play no part in a study of capacity."
@@ -85,7 +96,8 @@ class LogCapacity:
     """One log at its peak, which is the interval that used the largest share of the ceiling.
 
     `plan` is the plan for that interval, or None if the log wrote nothing. `used_percent_by_start`
-    gives the start of every interval, and the share of the ceiling that it used.
+    gives the start of every interval, and the share of its own ceiling that it used. `busiest`
+    holds the same for the interval with the most new log, which is the peak unless that was slow.
     """
 
     name: str
@@ -93,10 +105,16 @@ class LogCapacity:
     peak_log_mb_per_s: float
     plan: Plan | None
     used_percent_by_start: Sequence[tuple[str | None, float]]
+    busiest: tuple[str | None, float] = (None, 0.0)
 
     @property
     def ceiling_used_percent(self) -> Estimate:
         return (self.plan and self.plan.today.metrics["ceiling_used_percent"]) or _IDLE
+
+    @property
+    def own_used_percent(self) -> float:
+        """The share of its ceiling that the peak would use if no other log shared the cache."""
+        return self.plan.today.own_used_percent if self.plan else 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,7 +165,12 @@ class Capacity:
                 "start": log.peak_start,
                 "log_mb_per_s": log.peak_log_mb_per_s,
                 "ceiling_used_percent": estimate_json(log.ceiling_used_percent),
+                "own_used_percent": float(f"{log.own_used_percent:.4g}"),
                 "metrics": planned.get("today"),
+            },
+            "busiest": {
+                "start": log.busiest[0],
+                "ceiling_used_percent": float(f"{log.busiest[1]:.4g}"),
             },
             "years_to_ceiling": years(log.plan.today.metrics if log.plan else None),
             "options": {
@@ -163,7 +186,7 @@ class Task:
     """What a worker needs to plan for a peak, without the month of records.
 
     The model is matched to `report`. If that covers more than the peak, `loads` holds its load and
-    then the peak's.
+    then the peak's. `neighbours` other logs share the cache, with `neighbours_mb_per_s` of new log.
     """
 
     scenario: Scenario
@@ -171,6 +194,8 @@ class Task:
     select: Sequence[str]
     setup_changes: Sequence[str]
     loads: tuple[Summary, Summary] | None
+    neighbours: int
+    neighbours_mb_per_s: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,6 +205,7 @@ class Peak:
     log: LogIntervals
     shares: Sequence[float]
     record: Record
+    busiest: int
     log_mb_per_s: float
     is_timed: bool
     task: Task | None
@@ -192,8 +218,15 @@ class Peak:
         shares: Sequence[float],
         others: Sequence[Record],
         select: Sequence[str],
+        *,
+        is_alone: bool,
+        neighbours: int,
+        together_mb_per_s: float,
     ) -> Self:
-        """`others` are the records about this log that belong to no one interval."""
+        """`others` are the records about this log that belong to no one interval.
+
+        The neighbours are taken to be busy enough to make up the peak of all the logs together.
+        """
         record = log.records[int(np.argmax(shares))]
         alone, whole = (Report("log", (*each, *others)) for each in ([record], log.records))
         at_peak, overall = (
@@ -201,20 +234,27 @@ class Peak:
         )
         is_timed = bool(at_peak.write_time_us or at_peak.commit_wait_us)
         # Accounting and RMF give a mean over all the intervals, so match that at the mean load.
-        is_mean = is_timed and not record.get("write_time_us") and len(log.records) > 1
-        work = scenario.workload.model_dump(include={"forces_per_commit"}, exclude_unset=True)
-        measured = {key: getattr(scenario.measured, key) for key in _TIMES if not is_timed}
+        has_own_time = record.get("write_time_us") or record.get("wait_time_s")
+        is_mean = is_timed and not has_own_time and len(log.records) > 1
+        own_mb_per_s = float(new_mb_per_s([record], scenario.log.copies)[0])
+        work = scenario.workload.model_dump(exclude={"commits"}, exclude_unset=True)
+        measured = {
+            key: getattr(scenario.measured, key) for key in _TIMES if is_alone or not is_timed
+        }
         task = Task(
             scenario=scenario.changed({"workload": work, "measured": measured}),
             report=whole if is_mean else alone,
             select=select,
             setup_changes=overall.setup_changes,
             loads=(overall, at_peak) if is_mean else None,
+            neighbours=neighbours,
+            neighbours_mb_per_s=max(together_mb_per_s - own_mb_per_s, 0),
         )
         return cls(
             log=log,
             shares=shares,
             record=record,
+            busiest=int(np.argmax(new_mb_per_s(log.records, scenario.log.copies))),
             log_mb_per_s=at_peak.log_mb_per_s or 0.0,
             is_timed=is_timed,
             task=task if max(shares) and record["writes_all_copies"] else None,
@@ -252,10 +292,12 @@ def capacity(
     if not any(log.records for log in logs):
         raise ValueError(
             "the reports hold no interval of log statistics with its length: give mq-smf-csv's "
-            "SMF-QJST.csv, or OMEGAMON's statistics with their LOG ACTIVITY blocks"
+            "SMF-QJST.csv, OMEGAMON's statistics with their LOG ACTIVITY blocks, or a plain table"
         )
     ceilings, others = Ceilings(scenario), _other_records(reports)
     is_alone = len(logs) == 1
+    every = logs_in(reports, scenario.log.product, ()) if names else logs
+    together_mb_per_s = shared_peak_mb_per_s(scenario, every)
     peaks = [
         Peak.of(
             scenario,
@@ -263,6 +305,9 @@ def capacity(
             ceilings.shares(log.records).tolist(),
             [record for record in others if is_alone or _is_about(record, log)],
             names if is_alone else [],
+            is_alone=is_alone,
+            neighbours=max(scenario.log.members, len(every)) - 1,
+            together_mb_per_s=together_mb_per_s,
         )
         for log in logs
         if log.records
@@ -273,12 +318,13 @@ def capacity(
         found.append(_at_peak(peak, planned))
         if progress:
             progress(len(found), len(peaks))
-    found.sort(key=lambda log: -log.ceiling_used_percent.value)
+    # A shared cache is the same limit for every log, so their own ceilings give the order.
+    found.sort(key=lambda log: -log.own_used_percent)
     return Capacity(
         scenario=scenario,
         growth_percent=growth_percent,
         logs=found,
-        shared_cache_percent=shared_cache_percent(scenario, logs),
+        shared_cache_percent=100 * together_mb_per_s / cache_mb_per_s(scenario),
         assumptions=sentences(distinct(_assumptions(found))),
         warnings=sentences((*_warnings(reports, logs, found), *_unused(scenario, peaks))),
     )
@@ -307,9 +353,8 @@ def _check_growth(percent: float | None) -> None:
 
 
 def _at_peak(peak: Peak, planned: Plan | None) -> LogCapacity:
-    used = planned and planned.today.metrics["ceiling_used_percent"]
     # The plan knows the peak's ceiling best, so the other intervals are put on its scale.
-    scale = used.value / max(peak.shares) if used else 0.0
+    scale = planned.today.own_used_percent / max(peak.shares) if planned else 0.0
     starts = [record["start"] for record in peak.log.records]
     return LogCapacity(
         name=peak.log.name,
@@ -317,6 +362,7 @@ def _at_peak(peak: Peak, planned: Plan | None) -> LogCapacity:
         peak_log_mb_per_s=peak.log_mb_per_s,
         plan=planned,
         used_percent_by_start=[(s, scale * x) for s, x in zip(starts, peak.shares, strict=True)],
+        busiest=(starts[peak.busiest] if planned else None, scale * peak.shares[peak.busiest]),
     )
 
 
@@ -347,6 +393,8 @@ def _warnings(
         unmatched = of_kind(today.assumption_notes, Assumption.NOT_MATCHED)
         each += [(name, note) for note in (*today.warning_notes, *unmatched)]
     each += [(log.name, note) for log in logs for note in _of_intervals(log)]
+    records = {log.name: log.records for log in logs}
+    each += [(log.name, note) for log in found for note in _of_slowness(log, records[log.name])]
     for warning in distinct(note for _, note in each):
         names = [name for name, note in each if str(note) == str(warning)]
         if len(names) == len(logs) > 1:
@@ -363,12 +411,32 @@ def _of_intervals(log: LogIntervals) -> Iterator[Note]:
         yield CapacityCaveat.STUBS.note(intervals_were=stubs)
     if full := [record for record in log.records if record["buffer_waits"]]:
         worst = max(full, key=lambda record: record["buffer_waits"])["start"]
-        when = f", most of all from {to_the_minute(worst)}" if worst else ""
+        when = f", most of all{_from(worst)}" if worst else ""
         yield CapacityCaveat.BUFFER_FILLED.note(intervals=len(full), when=when)
 
 
+def _of_slowness(log: LogCapacity, records: Sequence[Record]) -> Iterator[Note]:
+    used = [percent for _, percent in log.used_percent_by_start]
+    start, busiest_percent = log.busiest
+    if not (log.plan and max(used) > _OUTLIER_TIMES * busiest_percent):
+        return
+    times_us = [time_us for record in records if (time_us := slower_copy_us(record))]
+    peak_us = slower_copy_us(records[used.index(max(used))])
+    if peak_us and peak_us > _OUTLIER_TIMES * median_low(times_us):
+        yield CapacityCaveat.SLOW_PEAK.note(
+            when=_from(log.peak_start),
+            times=peak_us / median_low(times_us),
+            busiest_when=_from(start) or " in another",
+            used_percent=busiest_percent,
+        )
+
+
+def _from(start: str | None) -> str:
+    return f" from {to_the_minute(start)}" if start else ""
+
+
 def _unused(scenario: Scenario, peaks: Sequence[Peak]) -> Iterator[Note]:
-    if scenario.measured.model_fields_set and any(peak.is_timed for peak in peaks):
+    if scenario.measured.model_fields_set and len(peaks) > 1 and any(p.is_timed for p in peaks):
         yield CapacityCaveat.MEASUREMENTS_UNUSED.note()
     if scenario.workload.commits:
         yield CapacityCaveat.JOB_UNUSED.note()
@@ -378,6 +446,9 @@ def plan_at(task: Task | None) -> Plan | None:
     if task is None:
         return None
     reported = with_reports(task.scenario, [task.report], task.select, unsaid={Concern.PEAK})
+    reported.counts = replace(
+        reported.counts, neighbours=task.neighbours, neighbours_mb_per_s=task.neighbours_mb_per_s
+    )
     if task.setup_changes:
         reported.conflicts = [mixed_setups(task.setup_changes)]
     question = ask(reported, {})

@@ -174,7 +174,9 @@ def _zhyperlink(today: Scenario) -> Proposal:
         "Turn zHyperLink off in Db2 or MQ. Writes go over FICON again, which stays connected.",
         prerequisites=(
             f"It needs {release} or later, ZHPF=YES in z/OS, zHyperLink adapters and cables, and "
-            "an eligible storage class. A DS8882F has no zHyperLink."
+            "an eligible storage class. Two switches are off by default, and must be on: "
+            'ZHYPERLINK OPER=WRITE or OPER=ALL in z/OS, and "chzhyperlink -write enable" on the '
+            "DS8000. A DS8882F has no zHyperLink."
         ),
     )
 

@@ -26,6 +26,7 @@ class Prediction:
     the ceiling, and `understood` says how the inputs were read. If some inputs contradict each
     other, `conflicts` says what to check, and the warnings begin with the details.
     `warning_notes` and `assumption_notes` hold the same sentences as values, each with a kind.
+    `own_used_percent` is the share of its ceiling that the log would use with the cache to itself.
     """
 
     scenario: Scenario
@@ -38,6 +39,7 @@ class Prediction:
     conflicts: tuple[Conflict, ...] = field(default=(), kw_only=True)
     warning_notes: tuple[Note, ...] = field(default=(), kw_only=True)
     assumption_notes: tuple[Note, ...] = field(default=(), kw_only=True)
+    own_used_percent: float = field(default=0.0, kw_only=True)
 
     def to_json(self) -> dict[str, Any]:
         """What `ziolab predict --format json` prints."""
@@ -98,7 +100,9 @@ def answer(
         *passed_gains(site.scenario, site.today, scenario, outcome),
         *full_ziips(site.today, scenario, outcome),
         *warnings.risks(scenario),
-        *warnings.unused_keys(site.scenario, scenario, *also_weighed),
+        *warnings.unused_keys(
+            site.scenario, scenario, *also_weighed, neighbours=site.counts.neighbours
+        ),
     )
     assumed = tuple(assumptions(site, scenario, *also_weighed))
     return Prediction(
@@ -112,4 +116,5 @@ def answer(
         conflicts=conflicts,
         warning_notes=warned,
         assumption_notes=assumed,
+        own_used_percent=outcome.own_used_percent,
     )

@@ -30,11 +30,17 @@ TIMES = ("write_time_us", "commit_wait_us")
 
 @dataclass(frozen=True, kw_only=True)
 class Counts:
-    """What a report counts that a scenario has no key for. `busy_share` is the logger's."""
+    """What a report counts that a scenario has no key for. `busy_share` is the logger's.
+
+    `neighbours` counts the other logs in the reports, and `neighbours_mb_per_s` their new log.
+    """
 
     commits_per_s: float | None = None
     new_log_bytes_per_s: float | None = None
     busy_share: float | None = None
+    copy_lag_us: float = 0.0
+    neighbours: int = 0
+    neighbours_mb_per_s: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)

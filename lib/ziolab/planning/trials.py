@@ -19,10 +19,10 @@ from ziolab.planning.site.reported import Reported, load_in, summary_for, with_r
 from ziolab.planning.targets import MEASURABLE, TIMES
 from ziolab.planning.wording import Note, NoteKind, figure, sentences
 from ziolab.reports import Report, Summary
+from ziolab.reports.clock import DATE_FORMS
 from ziolab.scenario import Scenario
 from ziolab.scenario.spelling import plain_word, shown
 
-_DATE_FORMS = ("%Y-%m-%d", "%m/%d/%y", "%d/%m/%y", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y")
 _LEAST_SYNC_PERCENT = 80  # The ranges assume this much, if nothing was measured.
 _MEASURED = {"transaction_ms": ("transaction_ms", 1.0)} | {
     metric: (each.key, each.scale) for metric, each in MEASURABLE.items()
@@ -59,8 +59,12 @@ class TrialRow:
 
     @property
     def inside(self) -> bool:
-        """Whether what happened lies inside the predicted 90% range."""
-        return bool(self.predicted and self.predicted.low <= self.observed <= self.predicted.high)
+        """Whether what happened lies in the predicted 90% range, to three significant figures."""
+        if not self.predicted:
+            return False
+        figures = self.predicted.low, self.observed, self.predicted.high
+        low, observed, high = (float(f"{each:.3g}") for each in figures)
+        return low <= observed <= high
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -258,7 +262,7 @@ def _order_of_dates(before: Sequence[Report], after: Sequence[Report]) -> Iterat
         for reports in (before, after)
     ]
     is_swapped = []
-    for form in _DATE_FORMS:
+    for form in DATE_FORMS:
         with suppress(ValueError):  # The form does not fit, or a side has no date.
             first, second = ([datetime.strptime(day, form) for day in days] for days in sides)
             is_swapped.append(max(second) < min(first))

@@ -10,6 +10,7 @@ from typing import Any
 
 from ziolab.reports.lines import Line
 from ziolab.reports.numbers import ratio, total
+from ziolab.reports.repeats import counted_once, key_of
 from ziolab.reports.report import BUFFER_WAITS, Concern, Notes, Record
 
 STATISTICS_HEADING = re.compile(r"LOG ACTIVITY QUANTITY /(SECOND|MINUTE)")
@@ -63,7 +64,9 @@ def read_statistics(lines: list[Line], notes: Notes) -> list[Record]:
         elif found and "LOG" in line.text:
             _read_log_row(line, found[-1][1], unit_s)
     blocks = _without_totals(found, "statistics", notes)
-    return [record for line, block in blocks if (record := _log_record(line, block, notes))]
+    read = {line.number: r for line, block in blocks if (r := _log_record(line, block, notes))}
+    records = list(read.values())
+    return counted_once(records, list(map(key_of, records)), list(read), notes)
 
 
 def _read_names(line: Line, above: dict[str, Any]) -> None:
@@ -215,4 +218,5 @@ def _accounting_record(heading: Line, block: dict[str, Any], notes: Notes) -> Re
         "transaction_ms": ratio(elapsed_s, commits_each, 1e3),
         "member": block.get("member"),
         "waits_per_commit": ratio(waits, commits_each),
+        "in_db2_ms": ratio(block.get("class2_elapsed_s"), commits_each, 1e3),
     }

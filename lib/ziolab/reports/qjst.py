@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ziolab.reports.numbers import LARGEST, parse_number
-from ziolab.reports.qjst_labels import plain_label, seconds_past_the_minute, start_of
+from ziolab.reports.qjst_labels import local_starts, plain_label, seconds_past_the_minute
 from ziolab.reports.qjst_layout import COUNTERS, DATE, Block, Row
+from ziolab.reports.repeats import counted_once
 from ziolab.reports.report import BUFFER_WAITS, PAGE_MB, Concern, Notes, Record
 
 Column = NDArray[np.float64]
@@ -34,7 +35,7 @@ def read(rows: Iterable[Row | Block], notes: Notes) -> list[Record]:
     for whole in _blocks(rows):
         block = _without_totals(whole, notes, follows_intervals=bool(records))
         systems, names = (list(map(plain_label, cells)) for cells in block.labels[:2])
-        dates, times, ends = block.labels[2:]
+        dates, times, ends, end_dates = block.labels[2:]
         figures = _figures(block.counters, _elapsed_s(block.counters, times, ends))
         for number in compress(block.line_numbers, figures["buffer_waits"] > 0):
             notes.warn(number, f"{BUFFER_WAITS}; check OUTBUFF", Concern.BUFFER_WAITS)
@@ -42,26 +43,14 @@ def read(rows: Iterable[Row | Block], notes: Notes) -> list[Record]:
             for number in compress(block.line_numbers, applies) if applies.any() else ():
                 notes.warn(number, doubt)
         columns = {"kind": ["mq_log"] * len(names), "system": systems, "queue_manager": names}
-        columns |= {"start": list(map(start_of, dates, times))}
+        columns |= {"start": local_starts(dates, times, end_dates, ends, figures["interval_s"])}
         columns |= {name: _as_list(name, column) for name, column in figures.items()}
         values = zip(*columns.values(), strict=True)
         found: list[Record] = list(map(dict, map(zip, repeat(list(columns)), values)))
         records += found
         line_numbers += block.line_numbers
         starts += map("\n".join, zip(map(str, systems), map(str, names), dates, times, strict=True))
-    if len(set(starts)) < len(starts):
-        _check_repeats(starts, line_numbers, records, notes)
-    return records
-
-
-def _check_repeats(
-    starts: Sequence[str], line_numbers: Sequence[int], records: Sequence[Record], notes: Notes
-) -> None:
-    seen: dict[str, tuple[int, Record]] = {}
-    for start, number, record in zip(starts, line_numbers, records, strict=True):
-        first_line, first = seen.setdefault(start, (number, record))
-        if first is not record and record["start"]:
-            notes.warn(number, _of_a_repeat(number, record, first_line, first))
+    return counted_once(records, starts, line_numbers, notes)
 
 
 def _blocks(rows: Iterable[Row | Block]) -> Iterator[Block]:
@@ -97,19 +86,6 @@ def _without_totals(block: Block, notes: Notes, *, follows_intervals: bool) -> B
         list(compress(block.line_numbers, is_interval)),
         [list(compress(cells, is_interval)) for cells in block.labels],
         {key: column[is_interval] for key, column in block.counters.items()},
-    )
-
-
-def _of_a_repeat(line_number: int, record: Record, first_line: int, first: Record) -> str:
-    """Word the warning for a row with the same start as an earlier one, or refuse a conflict."""
-    if record == first:
-        return "repeats an earlier interval; both rows are counted"
-    # A spreadsheet may trim the time, and then different intervals look alike.
-    if not (record["queue_manager"] and record["start"].count(":") == 2):
-        return "may repeat an earlier interval, but its name or start is cut; both rows are counted"
-    raise ValueError(
-        f"line {line_number}: the interval of {record['queue_manager']} from {record['start']} is "
-        f"also on line {first_line}, with other figures: keep one"
     )
 
 

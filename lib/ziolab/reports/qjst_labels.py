@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import lru_cache
+from math import nan
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ziolab.reports.clock import DAY_S, day_and_second, midnights
+
 _CLOCK = re.compile(r"\d+:\d\d(:\d\d)?( [AP]M)?", re.IGNORECASE)
 _SECONDS = re.compile(r"^(?:.*?\d:\d\d:(\d\d\.\d+))?.*$", re.MULTILINE)
+_ZONE_STEP_S = 900  # Time zones differ by whole quarters of an hour.
+_MOST_ZONE_S = 26 * 3600
 _USUAL_LENGTH = len("10:30:00,010000")
 
 
@@ -27,10 +33,51 @@ def _day(date: str) -> str | None:
     return day
 
 
-def start_of(date: str, time: str) -> str | None:
-    """Join an interval's date and time, to the second."""
-    is_usual = len(time) == _USUAL_LENGTH and time[8] in ",."
-    return _start(date, time[:8] if is_usual else time)
+def local_starts(
+    dates: Sequence[str],
+    times: Sequence[str],
+    end_dates: Sequence[str],
+    ends: Sequence[str],
+    lengths_s: NDArray[np.float64],
+) -> list[str | None]:
+    """Return the start of each interval by the mainframe's own clock, to the second.
+
+    mq-smf-csv prints `Interval_Start` in the time zone of the computer that it runs on, and the
+    end, which is `Time`, in the mainframe's. A start in another zone is moved into the end's.
+    """
+    times, ends = _to_the_second(times), _to_the_second(ends)
+    starts = list(map(_start, dates, times))
+    start_s, end_s = (np.array(list(map(_second_of_day, each))) for each in (times, ends))
+    gap_s = end_s - lengths_s - start_s
+    shift_s = _ZONE_STEP_S * np.round(gap_s / _ZONE_STEP_S)
+    for row in np.flatnonzero((shift_s % DAY_S > 0) & (np.abs(gap_s - shift_s) <= 60)).tolist():
+        moved = _moved(dates[row], end_dates[row], float(start_s[row]), float(shift_s[row]))
+        starts[row] = moved or starts[row]
+    return starts
+
+
+def _to_the_second(times: Sequence[str]) -> list[str]:
+    return [t[:8] if len(t) == _USUAL_LENGTH and t[8] in ",." else t for t in times]
+
+
+@lru_cache(maxsize=4096)
+def _second_of_day(time: str) -> float:
+    clock = _CLOCK.search(time)
+    split = day_and_second(clock and clock[0])
+    return split[1] if split else nan
+
+
+@lru_cache(maxsize=4096)
+def _moved(date: str, end_date: str, start_s: float, shift_s: float) -> str | None:
+    """`shift_s` compares only the times of day, so the result is counted from the end's date."""
+    first, last = midnights(_day(date) or ""), midnights(_day(end_date) or "")
+    for form in first:
+        if (
+            form in last
+            and abs((last[form] - first[form]).total_seconds() + shift_s) <= _MOST_ZONE_S
+        ):
+            return (last[form] + timedelta(seconds=start_s + shift_s)).strftime(f"{form} %H:%M:%S")
+    return None
 
 
 @lru_cache(maxsize=4096)

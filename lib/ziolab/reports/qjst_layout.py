@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 WRITE_TYPES = ("11", "12", "21", "22")  # Log copy, then 1 for single pages or 2 for several.
-LABELS = ("lpar", "qmgr", "intervalstartdate", "intervalstarttime", "time")
+LABELS = ("lpar", "qmgr", "intervalstartdate", "intervalstarttime", "time", "date")
 COUNTERS = (
     *("intervalduration", "unavailablebuffercount", "activelogci", "logwrites", "logci"),
     *("writeridletime", "copy1newlogs", "newlogszhwenabled"),
@@ -90,7 +90,7 @@ class ColumnLayout:
     def __init__(self, headings: Sequence[str], line_number: int) -> None:
         keys = [plain_key(heading) for heading in headings]
         position = {key: index for index, key in enumerate(keys) if key}
-        for key in (*LABELS[:-1], *COUNTERS):
+        for key in (*LABELS[:-2], *COUNTERS):
             if keys.count(key) > 1:
                 raise ValueError(
                     f"line {line_number}: {headings[position[key]]!r} is given twice: keep one"

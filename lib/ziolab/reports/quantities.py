@@ -1,15 +1,23 @@
 """Compute a log's figures from each kind of record, with a sentence that explains each figure."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from operator import itemgetter
+from statistics import fmean
 from typing import Any
 
 from ziolab.reports.numbers import ratio
 from ziolab.reports.report import PAGE_BYTES, PAGE_MB, Concern, Record
+from ziolab.reports.rmf import pair_of
 
 #: A field of `Summary`, its value and how it was found; or else a concern, None and its warning.
 Figure = tuple[str | Concern, Any, str]
 Records = Sequence[Record]
+
+_UNEQUAL_COPIES = 1.25
+_IDLE_PLAN_TIMES = 10  # A plan that takes this many times the typical time is mostly waiting.
 
 
 def _pooled(records: Records, top: str, bottom: str, scale: float = 1) -> float | None:
@@ -32,8 +40,7 @@ def mq_log(records: Records, _copies: int | None = None) -> Iterator[Figure]:
     yield "copies", max(copies, default=None), "Log copies that took writes"
     if len(copies) > 1:
         yield Concern.SETUP_CHANGE, None, "some intervals have one log copy and some two"
-    write_us = _mean(records, "write_time_us", lambda record: record["writes_per_copy"])
-    yield "write_time_us", write_us, "Copy 1's total I/O time over its writes"
+    yield from _write_time(records)
     pages = _pooled(records, "pages_all_copies", "writes_all_copies")
     yield "pages_per_write", pages, "Log_CI over Log_Writes; both cover all copies"
     rate = _pooled(records, "writes_per_copy", "elapsed_s")
@@ -66,6 +73,41 @@ def mq_log(records: Records, _copies: int | None = None) -> Iterator[Figure]:
         yield Concern.SETUP_CHANGE, None, "zHyperLink is used in some intervals and not in others"
     peak = busiest(records)
     yield from _peak_warning(peak, peak["log_mb_per_s"], written)
+
+
+def slower_copy_us(record: Record) -> float | None:
+    """Return an interval's write time, which is the slower copy's, since a commit needs both."""
+    first_us, second_us = record.get("write_time_us"), record.get("copy2_write_time_us")
+    return second_us if first_us is not None and second_us and second_us > first_us else first_us
+
+
+def _writes(record: Record) -> float:
+    return record.get("writes_per_copy", record["writes_all_copies"]) or 0
+
+
+def _write_time(records: Records) -> Iterator[Figure]:
+    timed = [r for r in records if r.get("write_time_us") is not None and _writes(r)]
+    writes = list(map(_writes, timed))
+    if not timed:
+        return
+    write_us = fmean(map(slower_copy_us, timed), writes)  # type: ignore[arg-type]
+    yield "write_time_us", write_us, "The slower copy's total I/O time over its writes"
+    if dual := [r for r in timed if r["copy2_write_time_us"] and r["write_time_us"]]:
+        writes = list(map(_writes, dual))
+        first_us, second_us = (
+            fmean(map(itemgetter(name), dual), writes)
+            for name in ("write_time_us", "copy2_write_time_us")
+        )
+        lag_us = fmean([abs(r["write_time_us"] - r["copy2_write_time_us"]) for r in dual], writes)
+        yield "copy_lag_us", lag_us or None, "The slower copy's time less the faster one's"
+        if max(first_us, second_us) > _UNEQUAL_COPIES * min(first_us, second_us):
+            yield (
+                Concern.DOUBT,
+                None,
+                f"a write takes {first_us:,.0f} µs on copy 1 and {second_us:,.0f} µs on copy 2: a "
+                "commit waits for both, so the slower time is used, and it is worth finding out "
+                "why they differ",
+            )
 
 
 def _opened_with_zhyperwrite(record: Record) -> bool | None:
@@ -135,8 +177,13 @@ def db2_log(records: Records, copies: int | None) -> Iterator[Figure]:
     yield "product", "db2", "These are Db2's statistics"
     pages = _pooled(records, "pages_all_copies", "writes_all_copies")
     yield "pages_per_write", pages, "LOG CI WRITTEN over LOG WRITE I/O REQ; both cover all copies"
+    if stated := {record.get("copies") or 0 for record in records} - {0}:
+        copies = max(stated)
+        yield "copies", copies, "The table's own count of copies"
+        if len(stated) > 1:
+            yield Concern.SETUP_CHANGE, None, "some intervals have one log copy and some two"
     # Two copies write every new page at least twice.
-    if 0 < (_pooled(records, "pages_all_copies", "new_pages") or 0) < 1.9:
+    elif 0 < (_pooled(records, "pages_all_copies", "new_pages") or 0) < 1.9:
         copies = 1
         yield "copies", 1, "Too few pages were written for each new one to go to two copies"
     shared = {None: "halved, assuming two copies", 1: "all on one copy", 2: "halved for two copies"}
@@ -148,11 +195,25 @@ def db2_log(records: Records, copies: int | None) -> Iterator[Figure]:
     yield "new_log_bytes_per_s", new, "LOG CI CREATED, which counts each new page once"
     commits = _pooled(records, "commits", "interval_s")
     yield "commits_per_s", commits, "All commits over the whole time, read-only ones included"
+    yield from _write_time(records)
+    yield from _tabled_waits(records)
     rates = [
         _pooled([r], "pages_all_copies", "interval_s", PAGE_MB / (copies or 2)) for r in records
     ]
     top = max(range(len(records)), key=lambda index: rates[index] or 0)
     yield from _peak_warning(records[top], rates[top], written)
+
+
+def _tabled_waits(records: Records) -> Iterator[Figure]:
+    """A plain table may give Db2's waits for the log beside its statistics."""
+    if wait_us := _pooled(records, "wait_time_s", "commits", 1e6):
+        yield "commit_wait_us", wait_us, "The time spent waiting for the log, over all commits"
+    elif wait_us := _pooled(records, "wait_time_s", "log_waits", 1e6):
+        yield "commit_wait_us", wait_us, "The time of one wait for the log, as commits are missing"
+    if waits := _pooled(records, "log_waits", "commits"):
+        yield "waits_per_commit", waits, "The waits for the log, over all commits"
+    elif waits := _pooled(records, "log_waits", "interval_s"):
+        yield "waits_per_s", waits, "The waits for the log, over the whole time"
 
 
 def db2_accounting(records: Records, _copies: int | None = None) -> Iterator[Figure]:
@@ -170,15 +231,29 @@ def db2_accounting(records: Records, _copies: int | None = None) -> Iterator[Fig
         yield Concern.DOUBT, None, f"the accounting {cause}, so it gives no commit wait"
     waits = _mean(records, "waits_per_commit", lambda record: record["commits"])
     yield "waits_per_commit", waits or None, "The events of those two waits, for each commit"
-    elapsed_ms = _mean(records, "transaction_ms", lambda record: record["commits"])
-    yield "transaction_ms", elapsed_ms, "Class 1 elapsed time for each commit"
-    if elapsed_ms:
-        yield (
-            Concern.DOUBT,
-            None,
-            "the transaction time is class 1 elapsed time, which can include a reused thread's "
-            "idle time: if your threads are reused, a transaction is shorter, and gains more",
-        )
+    yield from _transaction_time([r for r in records if r["transaction_ms"] and r["commits"]])
+
+
+def _transaction_time(plans: Records) -> Iterator[Figure]:
+    """Class 1 time runs on while a thread has nothing to do, which class 2 time does not."""
+    if not plans:
+        return
+    commits = [plan["commits"] for plan in plans]
+    typical_ms = math.exp(fmean([math.log(plan["transaction_ms"]) for plan in plans], commits))
+    times_ms = [
+        min(plan["transaction_ms"], max(_IDLE_PLAN_TIMES * typical_ms, plan["in_db2_ms"] or 0))
+        for plan in plans
+    ]
+    how = "Class 1 elapsed time for each commit, which can include a reused thread's idle time"
+    if times_ms != [plan["transaction_ms"] for plan in plans]:
+        how += f"; no plan counts for more than {_IDLE_PLAN_TIMES} times the typical one"
+    yield "transaction_ms", fmean(times_ms, commits), how
+    in_db2_ms = _mean(plans, "in_db2_ms", lambda plan: plan["commits"])
+    yield (
+        "in_db2_ms",
+        in_db2_ms or None,
+        "Class 2 elapsed time for each commit, which is never idle",
+    )
 
 
 def zhyperlink_writes(records: Records, _copies: int | None = None) -> Iterator[Figure]:
@@ -190,9 +265,9 @@ def zhyperlink_writes(records: Records, _copies: int | None = None) -> Iterator[
         yield Concern.DOUBT, None, f"only {bound}% of writes were synchronous, which is a bound"
 
 
-def sync_io(records: Records, _copies: int | None = None) -> Iterator[Figure]:
+def sync_io(records: Records, copies: int | None = None) -> Iterator[Figure]:
     parts = [
-        {"ms": r[time], "count": (r[rate] or 0) * (r["interval_s"] or 1), "sync": sync}
+        _timed_ios(r, time, rate) | {"sync": sync}
         for r in records
         if r["sync_writes_per_s"]
         for time, rate, sync in (
@@ -200,7 +275,7 @@ def sync_io(records: Records, _copies: int | None = None) -> Iterator[Figure]:
             ("async_response_ms", "async_per_s", 0),
         )
     ]
-    if time_ms := _mean(parts, "ms", lambda part: part["count"]):
+    if time_ms := _slowest_ms(parts, copies):
         yield "write_time_us", 1000 * time_ms, "Synchronous writes and other I/O, weighted by rate"
         share = _mean(parts, "sync", lambda part: part["count"])
         yield "zhyperlink_sync_percent", share, "Synchronous writes, taking other I/O as writes"
@@ -208,12 +283,11 @@ def sync_io(records: Records, _copies: int | None = None) -> Iterator[Figure]:
         yield Concern.DOUBT, None, "the synchronous I/O report shows no writes to these volumes"
 
 
-def device(records: Records, _copies: int | None = None) -> Iterator[Figure]:
+def device(records: Records, copies: int | None = None) -> Iterator[Figure]:
     # RMF times in steps of 0.128 ms, which only many I/Os average out.
     used = [r for r in records if (r["io_per_s"] or 0) >= 1 and not r["has_sync_io"]]
-    time_ms = _mean(used, "response_ms", lambda r: r["io_per_s"] * (r["interval_s"] or 1))
-    if time_ms:
-        how = "RESP weighted by I/Os, which mixes all reads and writes on the volume"
+    if time_ms := _slowest_ms([_timed_ios(r, "response_ms", "io_per_s") for r in used], copies):
+        how = "RESP of the slowest part of a write, which mixes all reads and writes on a volume"
         yield "write_time_us", 1000 * time_ms, how
     else:
         yield (
@@ -221,3 +295,31 @@ def device(records: Records, _copies: int | None = None) -> Iterator[Figure]:
             None,
             "RESP is not used for a volume with zHyperLink or under 1 I/O a second",
         )
+
+
+def _timed_ios(record: Record, time: str, rate: str) -> dict[str, Any]:
+    count = (record[rate] or 0) * (record["interval_s"] or 1)
+    return {"device": record["device"], "ms": record[time], "count": count}
+
+
+def _slowest_ms(parts: Records, copies: int | None) -> float | None:
+    """Return the time of a write, which ends when its slowest device has.
+
+    Of a mirror's two devices, that is the slower. If the log has two copies, each takes half of
+    the I/Os, so the slower half of them is used.
+    """
+    by_device: dict[str, list[Record]] = defaultdict(list)
+    for part in parts:
+        by_device[part["device"]].append(part)
+    volumes: dict[str, tuple[float, float]] = {}
+    for name, own in by_device.items():
+        if time_ms := _mean(own, "ms", lambda part: part["count"]):
+            other_ms, other_ios = volumes.get(pair_of(name), (0, 0))
+            ios = sum(part["count"] for part in own if part["ms"] is not None)
+            volumes[pair_of(name)] = max(time_ms, other_ms), max(ios, other_ios)
+    wanted = left = sum(ios for _, ios in volumes.values()) / (copies or 1)
+    total_ms = 0.0
+    for time_ms, ios in sorted(volumes.values(), reverse=True):
+        total_ms += time_ms * min(ios, left)
+        left -= min(ios, left)
+    return ratio(total_ms, wanted)

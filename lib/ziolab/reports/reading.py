@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ziolab.reports import declined, qjst
+from ziolab.reports import declined, qjst, table
 from ziolab.reports.kinds import TEXT_READERS
 from ziolab.reports.lines import plain_lines
 from ziolab.reports.qjst_csv import csv_rows
@@ -101,6 +101,8 @@ def _parse(text: str) -> Report:
         formats, records = ["mq-qjst-json"], qjst.read(json_rows(text, start, notes), notes)
     elif rows := csv_rows(text, notes):
         formats, records = ["mq-qjst-csv"], qjst.read(rows, notes)
+    elif (tabled := table.read(text, notes)) is not None:
+        formats, records = ["table"], tabled
     else:
         formats, records = _read_text_reports(text, notes)
     warnings = notes.warnings()
@@ -136,6 +138,7 @@ def _read_text_reports(text: str, notes: Notes) -> tuple[list[str], list[Record]
         raise ValueError(
             "this is not a report that ziolab recognises: give, with its headings, MQ log "
             "statistics from mq-smf-csv, IGW289I, DSNJ370I, MQSMF's logger lines, SAS channel "
-            "program statistics, RMF device activity, or OMEGAMON's LOG ACTIVITY or class 3 block"
+            "program statistics, RMF device activity, OMEGAMON's LOG ACTIVITY or class 3 block, "
+            "or a plain table of log statistics such as examples/reports/db2-table.csv"
         )
     return [name for name, found in results.items() if found or not records], records

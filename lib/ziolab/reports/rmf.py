@@ -75,6 +75,11 @@ def read(lines: list[Line], notes: Notes) -> list[Record]:
     return records
 
 
+def pair_of(device: str) -> str:
+    """A mirror's two devices have the same number, after a fifth digit for the subchannel set."""
+    return device[-4:]
+
+
 def _page_fields(line: Line) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     if system := re.search(r"SYSTEM(?: ID |= ?)(\S+)", line.text):

@@ -8,7 +8,9 @@ from operator import itemgetter
 from typing import Any
 
 from ziolab.reports.kinds import KINDS, SUBJECTS, Subject
+from ziolab.reports.repeats import records_of
 from ziolab.reports.report import Concern, Record, Report
+from ziolab.reports.rmf import pair_of
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class Summary:
     Rates are for one copy of the log. `explanations` says in a sentence how each figure was found.
     `choices` lists the names that `select` accepts, with the busiest first for each kind of report.
     `setup_changes` says how the log's set-up differs between intervals, which makes a mean useless.
+    `in_db2_ms` is the part of `transaction_ms` that was spent in Db2, and so was not idle.
+    `copy_lag_us` is the part of `write_time_us` by which the slower copy lags the faster.
     `concerns` gives the kind of each warning that is about the figures, and not the choice of log.
     """
 
@@ -42,9 +46,13 @@ class Summary:
     waits_per_commit: float | None = None
     setup_changes: tuple[str, ...] = ()
     concerns: Mapping[str, Concern] = field(default_factory=dict, kw_only=True)
+    in_db2_ms: float | None = field(default=None, kw_only=True)
+    copy_lag_us: float | None = field(default=None, kw_only=True)
 
 
 _DISPLAY = "db2_log_status"
+# These have no start, but two intervals never agree in every figure, so a copy is a repeat.
+_UNDATED = ("db2_accounting", "device", "sync_io")
 
 
 def summarise(
@@ -70,7 +78,7 @@ def summarise(
     if copies not in (None, 1, 2):
         raise ValueError(f"a log has 1 or 2 copies, not {copies}")
     wanted = _wanted(select)
-    everything = [record for report in reports for record in report.records]
+    everything = records_of(reports)
     kinds = set(map(itemgetter("kind"), everything))
     groups = {name: _grouped(everything, name) if name in kinds else {} for name in SUBJECTS}
     choices = tuple(dict.fromkeys(name for group in groups.values() for name in group if name))
@@ -94,6 +102,8 @@ def summarise(
         (subject, records), figures = chosen[kind], KINDS[kind].figures
         if not (records and figures):
             continue
+        if kind in _UNDATED:
+            records = list({repr(record): record for record in records}.values())
         source = f"{subject + ', ' if subject else ''}{len(records):,} record"
         for name, value, how in figures(records, values.get("copies", copies)):
             if isinstance(name, Concern):
@@ -182,8 +192,10 @@ def _choose(
     if not candidates:
         return "", []
     if noun == "device":
-        if named or len(groups) == 1:  # A striped log is on several volumes.
-            return _listed(candidates), [r for records in candidates.values() for r in records]
+        pairs = set(map(pair_of, candidates))
+        if named or len(pairs) == 1:  # A striped log is on several volumes.
+            devices = {name: group for name, group in groups.items() if pair_of(name) in pairs}
+            return _listed(devices), [r for records in devices.values() for r in records]
         warnings.append(
             f"RMF does not say which devices hold the log: select from {_listed(groups)}"
         )

@@ -15,6 +15,7 @@ from typing import Any
 
 from ziolab.notebook.outputs import note_on
 from ziolab.runner.filling import fill_text, missing_from_text, stale_text
+from ziolab.runner.folders import writing_in
 from ziolab.runner.notebooks import (
     KERNEL_METADATA,
     Notebook,
@@ -115,7 +116,10 @@ def _run_here(path: Path, parameters: Mapping[str, Any] | None, folder: Path | N
     for cell in guards:
         cell.metadata["tags"] = [*tags(cell), "raises-exception"]
     started, error = time.monotonic(), None
-    with tempfile.TemporaryDirectory(prefix="ziolab-") as scratch:
+    with (
+        tempfile.TemporaryDirectory(prefix="ziolab-") as scratch,
+        writing_in(Path(scratch).parent, f"the results of {path}"),
+    ):
         executed, complaints = Path(scratch, "executed.ipynb"), Path(scratch, "kernel.log")
         try:
             papermill.execute_notebook(
@@ -134,7 +138,10 @@ def _run_here(path: Path, parameters: Mapping[str, Any] | None, folder: Path | N
         except papermill.PapermillExecutionError:
             pass  # The error is among the outputs, which are read below.
         except DeadKernelError:
-            error = f"{path.stem}: the kernel died, perhaps for want of memory"
+            raise OSError(
+                f"{path}: the kernel died while it ran this notebook, perhaps for want of memory, "
+                "so there are no results"
+            ) from None
         except RuntimeError:
             raise failure_to_start(complaints) from None
         result = read_notebook(executed)

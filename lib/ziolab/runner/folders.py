@@ -1,11 +1,14 @@
 """Write results to a folder in such a way that a failure leaves its earlier contents intact."""
 
+import errno
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 def check_writable(folder: Path) -> None:
@@ -24,6 +27,19 @@ def check_replaceable(path: Path) -> None:
 
 
 @contextmanager
+def writing_in(folder: Path, what: str) -> Iterator[None]:
+    """Name the place in the error for a full disk, which the operating system leaves out."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise OSError(
+            f"there is no room to write {what} in {folder} ({error.strerror}): free some space"
+        ) from None
+
+
+@contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Yield an empty draft folder. On success, its entries replace those of the same names.
 
@@ -35,7 +51,13 @@ def replacing(folder: Path) -> Iterator[Path]:
         draft, old = Path(scratch, "new"), Path(scratch, "old")
         draft.mkdir()
         old.mkdir()
-        yield draft
+        try:
+            yield draft
+        except OSError:
+            files = [path for path in draft.rglob("*") if path.is_file()]
+            last = max(files, key=lambda path: path.stat().st_mtime_ns, default=None)
+            with writing_in(folder, last.name if last else "a file"):
+                raise
         for entry in sorted(draft.iterdir()):
             target = folder / entry.name
             if entry.is_dir() and target.exists():

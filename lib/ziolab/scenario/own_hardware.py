@@ -5,10 +5,12 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from ziolab.model import load_fit
 from ziolab.model.machines import machine_parts
+from ziolab.scenario.ambiguity import doubt_of
 from ziolab.scenario.spelling import (
     PRESET_NAMES,
     as_pasted,
@@ -20,6 +22,17 @@ from ziolab.scenario.spelling import (
 )
 from ziolab.text import UNDECODED, undecoded_message
 
+#: No FICON write, and no copy to a mirror, is taken to need less. It is half of the fastest
+#: zHPF I/O that we found published.
+FASTEST_FICON_US = 50.0
+#: The fastest published zHyperLink read. No time is published for a write.
+FASTEST_ZHYPERLINK_US = 17.0
+
+_FLOORS_US = {
+    "volume.fixed_us": FASTEST_FICON_US,
+    "mirror.fixed_us": FASTEST_FICON_US,
+    "link.write_us": FASTEST_ZHYPERLINK_US,
+}
 _TOP_KEYS = ("like", "title", "features")
 _MAY_BE_ZERO = ("striped_us", "further_stripe_us", "variation", "queueing")
 _FURTHEST = 100  # Times the preset's value, either way. Beyond that the unit is surely wrong.
@@ -35,6 +48,7 @@ class Stated:
 
     value: float
     factor: float
+    doubt: str = ""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -50,7 +64,7 @@ class OwnHardware:
 def parse_own_hardware(text: str) -> OwnHardware:
     """Raises ValueError, naming the key or the line, for anything that cannot be read rightly."""
     try:
-        stored = _flat(tomllib.loads(as_pasted(text)))
+        stored = _flat(tomllib.loads(as_pasted(text), parse_float=Decimal))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ValueError(
             f'this is not TOML ({error}): write lines such as like = "z16-ds8900f" and '
@@ -107,19 +121,23 @@ def _stated(key: str, entry: Any, usual: float) -> Stated:
         raise ValueError(f"{key} takes a number, or {{ value = ..., factor = ..., source = ... }}")
     value, factor = _number(key, given["value"]), _number(key, given.get("factor", 1))
     least = 0 if key.endswith(_MAY_BE_ZERO) else usual / _FURTHEST
+    least = max(least, min(_FLOORS_US.get(key, 0), usual))
+    doubt = doubt_of(key, str(given["value"]))
     most = _FURTHEST * max(usual, 0.01)
     if not least <= value <= most:
         raise ValueError(
             f"{key} cannot be {shown(value)}: check its unit, and give {least:.3g} to {most:,.6g}"
+            + f". {doubt}" * bool(doubt)
         )
     if not 1 <= factor <= _WIDEST_FACTOR:
         raise ValueError(
             f"the factor of {key} cannot be {shown(factor)}: give 1 to {_WIDEST_FACTOR}"
         )
-    return Stated(value=value, factor=factor)
+    return Stated(value=value, factor=factor, doubt=doubt)
 
 
 def _number(key: str, given: Any) -> float:
+    given = float(given) if isinstance(given, Decimal) else given
     try:
         number = float(str(plain_number(given)))
     except ValueError:

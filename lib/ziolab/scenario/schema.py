@@ -48,6 +48,7 @@ class Log(_Section):
     host_to_storage_m: Annotated[_Number, Field(ge=0, le=1e6)] | None = None
     zhyperlink_sync_percent: _Percent | None = None
     members: _Count = Field(1, ge=1, le=_MAX_MEMBERS)
+    own_cache: bool = False
 
 
 class MirrorSettings(_Section):
@@ -88,7 +89,7 @@ class Workload(_Section):
     @property
     def is_described(self) -> bool:
         """Whether there is a rate and a size. If not, a report must supply them."""
-        return bool(self.commits_per_s or self.threads)
+        return bool(self.log_kib_per_commit or self.message_kib)
 
     @field_validator("message_kib", mode="before")
     @classmethod
@@ -104,6 +105,8 @@ class Workload(_Section):
     def _one_of_each(self) -> Self:
         if self.model_fields_set <= {"forces_per_commit", "commits"}:
             return self
+        if self.threads and not (self.commits_per_s or self.is_described):
+            return self  # A report can give the size.
         for pair in (("commits_per_s", "threads"), ("log_kib_per_commit", "message_kib")):
             given = [name for name in pair if getattr(self, name) is not None]
             if not given:
@@ -155,7 +158,9 @@ class Scenario(_Section):
     @property
     def warnings(self) -> tuple[str, ...]:
         """What may have been misread in the text that this scenario came from."""
-        return tuple(self._doubts.values())
+        own = load_equipment(self.hardware).own
+        in_hardware = (stated.doubt for stated in (own.values.values() if own else ()))
+        return (*self._doubts.values(), *filter(None, in_hardware))
 
     def doubting(self, doubts: Mapping[str, str]) -> Self:
         """A copy with these warnings too. Each is dropped when its key is changed."""

@@ -40,6 +40,7 @@ def capacity(
 ) -> None:
     """Find each log's peak and headroom, and what each option would give there."""
     from ziolab.planning.capacities import parse_growth
+    from ziolab.scenario.ambiguity import doubt_of
 
     paths = [*report, *(more_reports or ())]  # A shell turns `--report *.csv` into several words.
     growth_percent = None if growth is None else parse_growth(growth)
@@ -68,4 +69,4 @@ def capacity(
         shared.write_outputs({html: page.encode(errors="replace")})
     as_json = output is Format.JSON
     print(json.dumps(found.to_json()) if as_json else capacity_text(found, details=details))
-    warn(found.warnings)
+    warn([*filter(None, [doubt_of("--growth", (growth or "").strip(" %"))]), *found.warnings])

@@ -95,7 +95,9 @@ def _makes_needed_room(today: PlanQuestion, option: Option) -> bool:
 
 def _is_too_small(today: PlanQuestion, option: Option) -> bool:
     percent = _transaction_percent(option)
-    is_small = percent is not None and percent < WORTHWHILE_PERCENT
+    # Time in which a thread may have been idle is no reason to turn an option down.
+    least_percent = WORTHWHILE_PERCENT * today.reported.working_share
+    is_small = percent is not None and percent < least_percent
     return is_small and not _makes_needed_room(today, option)
 
 

@@ -1,17 +1,13 @@
 """Say whether a site has zIIPs enough, and if not, how many more it needs."""
 
-import math
 from collections.abc import Iterator
 from enum import unique
 
 from ziolab.planning.site.matched import Outcome
 from ziolab.planning.site.metrics import Metrics, estimates
-from ziolab.planning.site.ziips import logs_on_ziips
+from ziolab.planning.site.ziips import logs_on_ziips, target_percent
 from ziolab.planning.wording import Note, NoteKind, counted
 from ziolab.scenario import Scenario
-
-#: The most that the zIIPs should be busy, if the scenario does not say. It is our judgement.
-USUAL_TARGET_PERCENT = 70
 
 
 @unique
@@ -32,10 +28,6 @@ class ZiipAdvice(NoteKind):
     )
 
 
-def target_percent(scenario: Scenario) -> float:
-    return scenario.cpu.ziip_target_percent or USUAL_TARGET_PERCENT
-
-
 def is_over_target(scenario: Scenario, metrics: Metrics) -> bool:
     busy = metrics.get("ziip_busy_percent")
     return bool(busy and busy.value > target_percent(scenario))
@@ -43,18 +35,17 @@ def is_over_target(scenario: Scenario, metrics: Metrics) -> bool:
 
 def ziip_advice(scenario: Scenario, metrics: Metrics, *, of_a_change: bool = True) -> list[Note]:
     """Say in one note whether the site has zIIPs enough, or say nothing if they are not given."""
-    busy, ziips = metrics.get("ziip_busy_percent"), scenario.cpu.ziips
-    if not (busy and ziips):
+    busy, fewest = metrics.get("ziip_busy_percent"), metrics.get("ziips_for_target")
+    ziips = scenario.cpu.ziips
+    if not (busy and fewest and ziips):
         return []
     target = target_percent(scenario)
     if not is_over_target(scenario, metrics):
         verb = "is" if ziips == 1 else "are"
         return [ZiipAdvice.ENOUGH.note(ziips=ziips, verb=verb, busy_percent=busy.value)]
-    fewest = metrics.get("ziips_for_target")
-    # A full pool hides how much work is waiting for it, so its count is a lower bound.
-    count = fewest.value if fewest else math.ceil(ziips * busy.value / target)
-    more = "a zIIP" if count - ziips == 1 else counted(count - ziips, "zIIP")
-    perhaps = ", and perhaps more" * (busy.value >= 100 and not fewest)
+    more = "a zIIP" if fewest.value - ziips == 1 else counted(fewest.value - ziips, "zIIP")
+    # A pool that is full today hides how much work is waiting for it.
+    perhaps = ", and perhaps more" * (scenario.cpu.ziip_busy_percent == 100)
     kind = ZiipAdvice.ADD_FIRST if of_a_change else ZiipAdvice.ADD_TODAY
     return [kind.note(busy_percent=busy.value, more=more, target=target, perhaps=perhaps)]
 

@@ -37,6 +37,10 @@ class Assumption(NoteKind):
     NO_OTHER_WORK = (
         "The ceiling assumes that the log has the channels and the write cache to itself."
     )
+    SHARED_CACHE = (
+        "The {logs} logs are taken to share one storage system, and so one write cache, which has "
+        "no other work. If each has a storage system of its own, say so (log.own_cache)."
+    )
     ONE_MEMBER = (
         "In a data sharing group, this is one member's log and workload. The loads on the "
         "channels and the zIIPs add up over the members on an LPAR (log.members)."
@@ -120,7 +124,10 @@ def _assumed(site: Site, scenario: Scenario) -> Iterator[Note]:
         yield Assumption.IDLE_THINK_TIME.note()
     borrowings = (*load_equipment(scenario.hardware).borrowings, load_part(log.product).note)
     yield from (Assumption.BORROWED.note(what=each) for each in borrowings if each)
-    yield Assumption.NO_OTHER_WORK.note()
+    if (logs := max(log.members, site.counts.neighbours + 1)) > 1 and not log.own_cache:
+        yield Assumption.SHARED_CACHE.note(logs=logs)
+    else:
+        yield Assumption.NO_OTHER_WORK.note()
     if log.product == "db2" and log.members == 1:
         yield Assumption.ONE_MEMBER.note()
     if scenario.mirror.waited_km:

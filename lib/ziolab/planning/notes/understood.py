@@ -81,11 +81,7 @@ def matched(site: Site) -> Iterator[str]:
             f"The logger's busy time shows {site.best.writer_us:,.0f} µs more between writes than "
             "the preset has. No option shortens that part."
         )
-    if site.best.one_write_a_round:
-        yield (
-            "The reports count too few writes for a partly filled page to have been written again "
-            "on its own before each wait ended, so each wait is taken to need one write."
-        )
+    yield from _readings(site)
     if not site.counts.commits_per_s and pace_factor(site) != 1:
         yield (
             "Nothing given counts the commits, so their rate is inferred from the writes. That is "
@@ -96,6 +92,22 @@ def matched(site: Site) -> Iterator[str]:
         yield (
             f"The measured transaction time of {site.scenario.measured.transaction_ms:.4g} ms "
             f"(measured.transaction_ms) has {floor[0]:.3g} ms outside the log."
+        )
+
+
+def _readings(site: Site) -> Iterator[str]:
+    weights = site.readings.weights
+    if (share := sum(w for reading, w in weights.items() if reading.threads)) >= _WORTH_SAYING:
+        yield (
+            "A report does not show whether commits arrive at random or from a few threads that "
+            f"each wait for their last one. Judging by its writes, the ranges give {share:.0%} of "
+            "their weight to a few threads. If you know their number, say so (workload.threads)."
+        )
+    if (share := sum(w for each, w in weights.items() if each.one_write_a_round)) >= _WORTH_SAYING:
+        yield (
+            "The reports may count too few writes for a partly filled page to have been written "
+            f"again on its own before each wait ended. The ranges give {share:.0%} of their weight "
+            "to the reading that each wait needs one write."
         )
 
 

@@ -22,7 +22,6 @@ NEAR_CEILING_PERCENT = 90
 _PLAUSIBLE_FACTOR = 2.0
 # A working site is often a few times as slow as a laboratory. Only a typed time can be mistyped.
 _SLOWEST_TYPED, _SLOWEST_REPORTED = 4.0, 10.0
-SHARED_CACHE_PERCENT = 70
 
 
 @unique
@@ -48,8 +47,9 @@ class Caveat(NoteKind):
         "figures, so it describes this log poorly."
     )
     CEILING_UNKNOWN = (
-        "This log is written about as fast as we expect the write cache to allow, or faster. Its "
-        "ceiling is therefore unknown, and is taken to be just above its load."
+        "This log, with any that share its write cache, is written about as fast as we expect the "
+        "cache to allow, or faster. Its ceiling is therefore unknown, and is taken to be just "
+        "above its load."
     )
     MOSTLY_IN_THE_HOST = (
         "Most of the measured commit wait is not I/O, and no option here shortens that part."
@@ -77,11 +77,6 @@ class Caveat(NoteKind):
     CACHE_FULL = (
         "The write cache is nearly or wholly full. Real write times will be longer than shown, "
         "since the model counts that stall in the commit wait only."
-    )
-    SHARED_CACHE = (
-        "If the {members} members share one storage system, their logs need {used_percent:.0f}% of "
-        "what its write cache can take. The waits and the ceiling shown give each member a cache "
-        "of its own."
     )
     UNUSED_KEY = "{noun} ({key}) has no effect, because {reason}."
     UNUSED_SIZES = (
@@ -120,7 +115,9 @@ def doubts(site: Site, reported: Reported) -> Iterator[Note]:
         if not _is_plausible(factors[0]):
             yield Caveat.POOR_MATCH.note(noun=MEASURABLE[metric].noun, factor=factors[0])
     if site.best.least_drain_mb_per_s and site.today.bottleneck == WRITE_CACHE:
-        log_mb_per_s = site.today.samples["log_mb_per_s"][0]
+        alike, others = site.best.cache_sharers(site.scenario)
+        log_mb_per_s = alike * site.today.samples["log_mb_per_s"][0]
+        log_mb_per_s += site.counts.neighbours_mb_per_s if others else 0
         if log_mb_per_s > MOST_CACHE_SHARE * cache_mb_per_s(site.scenario):
             yield Caveat.CEILING_UNKNOWN.note()
     yield from _doubts_of_times(site)
@@ -148,7 +145,7 @@ def risks(scenario: Scenario) -> Iterator[Note]:
 
 
 def headroom(outcome: Outcome, scenario: Scenario) -> Iterator[Note]:
-    samples, members = outcome.samples, scenario.log.members
+    samples = outcome.samples
     used, ceiling = samples["ceiling_used_percent"][0], samples["ceiling_commits_per_s"][0]
     if outcome.saturated:
         commits = counted(ceiling, "commit", digits=3)
@@ -159,18 +156,18 @@ def headroom(outcome: Outcome, scenario: Scenario) -> Iterator[Note]:
         yield Caveat.MAY_SATURATE.note(used_percent=used)
     if used > NEAR_CEILING_PERCENT and outcome.bottleneck == WRITE_CACHE:
         yield Caveat.CACHE_FULL.note()
-    if members > 1 and outcome.cache_used_percent > SHARED_CACHE_PERCENT:
-        yield Caveat.SHARED_CACHE.note(members=members, used_percent=outcome.cache_used_percent)
 
 
-def unused_keys(*scenarios: Scenario) -> list[Note]:
+def unused_keys(*scenarios: Scenario, neighbours: int = 0) -> list[Note]:
     """Warn of each key that was given, and yet has no effect in any of these scenarios."""
-    first, *others = (dict(_unused(scenario)) for scenario in scenarios)
+    first, *others = (dict(_unused(scenario, neighbours)) for scenario in scenarios)
     given = {key: note for each in (*others, first) for key, note in each.items()}
     return [
         note
         for key, note in given.items()
-        if all(key in dict(_unused(each)) or not _is_given(each, key) for each in scenarios)
+        if all(
+            key in dict(_unused(each, neighbours)) or not _is_given(each, key) for each in scenarios
+        )
     ]
 
 
@@ -181,7 +178,7 @@ def _is_given(scenario: Scenario, key: str) -> bool:
     return bool(getattr(part, name) != type(part).model_fields[name].default)
 
 
-def _unused(scenario: Scenario) -> Iterator[tuple[str, Note]]:
+def _unused(scenario: Scenario, neighbours: int) -> Iterator[tuple[str, Note]]:
     log, mirror, work, cpu = scenario.log, scenario.mirror, scenario.workload, scenario.cpu
     no_wait = (
         not mirror.is_synchronous
@@ -199,6 +196,8 @@ def _unused(scenario: Scenario) -> Iterator[tuple[str, Note]]:
         or (not mirror.distance_km and "the distance to the mirror is zero"),
         ("log.archive_compression_percent", "The archives' compression"): not log.archives
         and "there are no archives",
+        ("log.own_cache", "A write cache for each log"): not (log.members > 1 or neighbours)
+        and "there is only one log",
         ("log.zhyperlink_sync_percent", "zHyperLink's rate of success"): log.protocol
         != "zhyperlink"
         and "the log does not use zHyperLink",

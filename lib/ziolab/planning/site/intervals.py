@@ -6,8 +6,8 @@ with the storage as slow as it was at that time.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -22,15 +22,20 @@ from ziolab.planning.site.draws import value_sets
 from ziolab.planning.site.matching import SLOWNESS
 from ziolab.planning.site.runs import Adjustment
 from ziolab.reports import Record, Report
+from ziolab.reports.clock import day_and_second, seconds_of
 from ziolab.reports.kinds import KINDS
+from ziolab.reports.quantities import slower_copy_us
+from ziolab.reports.repeats import records_of
 from ziolab.reports.summary import selected_groups
 from ziolab.scenario import Scenario
 
 Floats = NDArray[np.float64]
 
-_SHORTEST_SHARE = 0.25  # A stub of an interval, as at a shutdown, would give a false peak.
+# A stub of an interval, as at a shutdown, is too short to give a rate.
+_STUB_S, _STUB_SHARE = 10, 0.25
+_WINDOW_S = 60  # Starts are known only to a second, so loads are added over this long.
+_ANOTHER_TIME_S = 1e10
 _SLOWNESS_STEPS = 40
-_CLOCK = re.compile(r"(.*?) ?(\d+):(\d\d)(?::\d\d)?(?: ([AP])M)?$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,14 +50,14 @@ class LogIntervals:
 
 def logs_in(reports: Sequence[Report], product: str, select: Iterable[str]) -> list[LogIntervals]:
     """List the logs that the reports give statistics for, or those of them that are selected."""
-    records = [record for report in reports for record in report.records]
+    records = records_of(reports)
     kind = next(name for name, each in KINDS.items() if each.intervals_of == product)
     groups = selected_groups(records, kind, select)
     short_names = Counter(name.rpartition("/")[2] for name in groups)
     logs = []
     for full_name, group in groups.items():
         timed = [record for record in group if record["interval_s"]]
-        least_s = _SHORTEST_SHARE * median([record["interval_s"] for record in timed] or [0])
+        least_s = min(_STUB_S, _STUB_SHARE * median([r["interval_s"] for r in timed] or [0]))
         kept = [record for record in timed if record["interval_s"] >= least_s]
         short = full_name.rpartition("/")[2]
         name = (short if short_names[short] == 1 else full_name) or "The log"
@@ -67,10 +72,8 @@ def day_and_hour(start: str | None) -> tuple[str, float] | None:
     >>> day_and_hour("12/14/2026 10:30 PM")
     ('12/14/2026', 22.5)
     """
-    if not (found := _CLOCK.match(start or "")):
-        return None
-    hour = int(found[2]) if not found[4] else int(found[2]) % 12 + 12 * (found[4] == "P")
-    return found[1], hour + int(found[3]) / 60
+    split = day_and_second(start)
+    return split and (split[0], split[1] // 60 / 60)
 
 
 def to_the_minute(start: str) -> str:
@@ -96,34 +99,67 @@ def new_mb_per_s(records: Sequence[Record], copies: int) -> Floats:
     )
 
 
-def shared_cache_percent(scenario: Scenario, logs: Sequence[LogIntervals]) -> float:
-    """Return the most that the logs together ask of one write cache. It is 0 for a lone log.
+def shared_peak_mb_per_s(scenario: Scenario, logs: Sequence[LogIntervals]) -> float:
+    """Return the highest rate of new log that the logs put in one cache, or 0 if none is shared.
 
     If there are fewer logs than `log.members`, the other members are taken to be like these.
     """
-    totals: dict[str, float] = defaultdict(float)
-    for log in (log for log in logs if log.records):
-        rates = new_mb_per_s(log.records, scenario.log.copies).tolist()
-        # An interval that is given twice is still one load.
-        by_start = {
-            to_the_minute(record["start"]): rate
-            for record, rate in zip(log.records, rates, strict=True)
-            if day_and_hour(record["start"])
-        }
-        for start, rate in by_start.items():
-            totals[start] += rate
     count = max(scenario.log.members, len(logs))
-    most_mb_per_s = max(totals.values(), default=0) * count / len(logs)
-    return 100 * most_mb_per_s / runs.cache_mb_per_s(scenario) if count > 1 else 0.0
+    if count == 1 or scenario.log.own_cache:
+        return 0.0
+    spans = np.concatenate(_spans_of(logs, scenario.log.copies), axis=1)
+    if not spans.size:
+        return 0.0
+    times_s, written_mb = _written(*spans)
+    window_s = min(_WINDOW_S, spans[1].min())
+    from_s = np.r_[times_s, times_s - window_s]
+    before_mb, after_mb = (np.interp(t, times_s, written_mb) for t in (from_s, from_s + window_s))
+    return float((after_mb - before_mb).max() / window_s * count / len(logs))
+
+
+def neighbours_mb_per_s(log: LogIntervals, logs: Sequence[LogIntervals], copies: int) -> float:
+    """Return the mean rate of the other logs' new log, during the intervals of this one."""
+    own, *others = _spans_of(
+        [log, *(each for each in logs if each.full_name != log.full_name)], copies
+    )
+    if not (own.size and any(each.size for each in others)):
+        return 0.0
+    times_s, written_mb = _written(*np.concatenate(others, axis=1))
+    before_mb, after_mb = (np.interp(t, times_s, written_mb) for t in (own[0], own[0] + own[1]))
+    return max(float((after_mb - before_mb).sum() / own[1].sum()), 0.0)
+
+
+def _spans_of(logs: Sequence[LogIntervals], copies: int) -> list[Floats]:
+    second = seconds_of({record["start"] for log in logs for record in log.records})
+    return [_spans(log.records, second, copies) for log in logs]
+
+
+def _spans(records: Sequence[Record], second: Mapping[str | None, float], copies: int) -> Floats:
+    """Return the start, the length and the rate of each interval that has a time of day."""
+    starts_s = np.array([second.get(record["start"], np.nan) for record in records])
+    # The second pass through the hour that repeats in autumn is not at the time of the first.
+    is_second_pass = np.ones(len(records), bool)
+    is_second_pass[np.unique(starts_s, return_index=True)[1]] = False
+    starts_s += is_second_pass * _ANOTHER_TIME_S
+    lengths_s = [record.get("elapsed_s") or record["interval_s"] for record in records]
+    spans: Floats = np.array([starts_s, lengths_s, new_mb_per_s(records, copies)])
+    return spans[:, ~np.isnan(starts_s)]
+
+
+def _written(starts_s: Floats, lengths_s: Floats, mb_per_s: Floats) -> tuple[Floats, Floats]:
+    """Add up the intervals that overlap. Return the times of their ends, and the MB up to each."""
+    times_s, at = np.unique(np.r_[starts_s, starts_s + lengths_s], return_inverse=True)
+    rates = np.bincount(at, np.r_[mb_per_s, -mb_per_s]).cumsum()
+    return times_s, np.r_[0, (rates[:-1] * np.diff(times_s)).cumsum()]
 
 
 class Ceilings:
     """The ceiling of a scenario's log, for any write time that an interval may show."""
 
     def __init__(self, scenario: Scenario) -> None:
-        values = value_sets(scenario.hardware)[0]
+        values, lone = value_sets(scenario.hardware)[0], runs.alone(scenario)
         loggers = [
-            runs.logger(scenario, values, Adjustment(slowness=slowness))
+            runs.logger(lone, values, Adjustment(slowness=slowness))
             for slowness in (1.0, *np.geomspace(*SLOWNESS, _SLOWNESS_STEPS).tolist())
         ]
         self._copies = scenario.log.copies
@@ -142,7 +178,7 @@ class Ceilings:
         times_us = np.array([np.interp(pages, np.arange(len(row)), row) for row in self._write_us])
         s_per_mb = [
             np.interp(write_us, column, self._s_per_mb)
-            if (write_us := record.get("write_time_us"))
+            if (write_us := slower_copy_us(record))
             else self._usual_s_per_mb
             for record, column in zip(records, times_us.T, strict=True)
         ]

@@ -8,7 +8,14 @@ import numpy as np
 from ziolab.inference import Samples
 from ziolab.planning.site import matching
 from ziolab.planning.site.draws import value_sets
-from ziolab.planning.site.metrics import FOR_ALL_MEMBERS, LABELS, bottleneck, run_metrics
+from ziolab.planning.site.metrics import (
+    FOR_ALL_MEMBERS,
+    LABELS,
+    bottleneck,
+    own_used_percent,
+    run_metrics,
+)
+from ziolab.planning.site.readings import Readings
 from ziolab.planning.site.runs import SiteRun, run_scenario
 from ziolab.planning.site.ziips import ziip_samples
 from ziolab.planning.targets import Conflict, Counts, most_pages, targets
@@ -20,13 +27,13 @@ from ziolab.scenario import Scenario
 class Outcome:
     """Each metric at the best values, then at every draw, in an order that all outcomes share.
 
-    `cache_used_percent` is the load of all the LPAR's logs, as a share of what one cache drains.
+    `own_used_percent` is the share of its ceiling that the log would use with the cache to itself.
     """
 
     samples: Mapping[str, Samples]
     saturated: bool
     bottleneck: str
-    cache_used_percent: float
+    own_used_percent: float
 
 
 class Site:
@@ -49,11 +56,12 @@ class Site:
         self._adjustments = {index: found.adjustment for index, found in matches.items()}
         self.draws_matched, self.draws = len(matches) - 1, len(draws) * ranges
         runs = [found.run for found in matches.values()]
-        raw = _samples(runs, self.scenario)
+        self.readings = Readings(best, self.targets, self.counts)
+        raw = self._samples(runs, self.scenario)
         #: What is left between model and measurement, as a factor for each draw.
         self.corrections = {name: goal / raw[name] for name, goal in self.targets.items()}
         self._today = self._corrected(raw, self.scenario)
-        self.today = self._outcome(runs, self.scenario)
+        self.today = self._outcome(raw, best.run, self.scenario)
         self.conflicts = [
             *impossible,
             *missed,
@@ -68,7 +76,7 @@ class Site:
             run_scenario(scenario, sets[n], adjustment.carried(self.scenario, scenario, sets[n]))
             for n, adjustment in self._adjustments.items()
         ]
-        return self._outcome(runs, scenario)
+        return self._outcome(self._samples(runs, scenario), runs[0], scenario)
 
     def _too_few_threads(self) -> list[Conflict]:
         threads, wanted = self.scenario.workload.threads, self.counts.commits_per_s
@@ -115,8 +123,8 @@ class Site:
             fixed["commit_wait_us"] = np.maximum(fixed["commit_wait_us"], least_us)
         return fixed
 
-    def _outcome(self, runs: Sequence[SiteRun], scenario: Scenario) -> Outcome:
-        samples = self._corrected(_samples(runs, scenario), scenario)
+    def _outcome(self, raw: Mapping[str, Samples], best: SiteRun, scenario: Scenario) -> Outcome:
+        samples = self._corrected(raw, scenario)
         if (transaction_ms := self.scenario.measured.transaction_ms) is not None:
             wait_ms = self._today["commit_wait_us"] / 1000
             # With today saturated, nothing says how much of the transaction is not log wait.
@@ -127,17 +135,19 @@ class Site:
             samples["log_wait_minutes"] = commits * samples["commit_wait_us"] / 60e6
             samples["job_minutes"] = commits / samples["commits_per_s"] / 60
         samples |= ziip_samples(self.scenario, self._today, scenario, samples)
-        best = runs[0].forces
-        cache_share = best.log.new_pages_per_s / best.logger.writer.ceiling_pages_per_s
         return Outcome(
             {name: samples[name] for name in LABELS if name in samples},
-            best.is_saturated,
-            bottleneck(runs[0]),
-            100 * scenario.log.members * cache_share,
+            best.forces.is_saturated,
+            bottleneck(best),
+            own_used_percent(best),
         )
 
-
-def _samples(runs: Sequence[SiteRun], scenario: Scenario) -> dict[str, Samples]:
-    rows = [run_metrics(run) for run in runs]
-    scales = dict.fromkeys(FOR_ALL_MEMBERS, scenario.log.members)
-    return {name: scales.get(name, 1) * np.array([row[name] for row in rows]) for name in rows[0]}
+    def _samples(self, runs: Sequence[SiteRun], scenario: Scenario) -> dict[str, Samples]:
+        rows = [run_metrics(run) for run in runs]
+        samples = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+        for name in FOR_ALL_MEMBERS:
+            samples[name] *= scenario.log.members
+        for name, factors in self.readings.factors(scenario, runs[0]).items():
+            samples[name] *= factors[list(self._adjustments)]
+        samples["logger_busy_percent"] = samples["logger_busy_percent"].clip(0, 100)
+        return samples

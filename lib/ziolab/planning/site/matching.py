@@ -20,6 +20,7 @@ from dataclasses import dataclass, replace
 from ziolab.hardware import FIBRE_ROUND_TRIP_US_PER_KM, PAGE_BYTES, PAGES_PER_MB
 from ziolab.inference import Values
 from ziolab.model import Logger
+from ziolab.model.solving import USUAL_COMMITS
 from ziolab.paths import mean_time_us
 from ziolab.planning.site import runs
 from ziolab.planning.site.metrics import observables
@@ -41,7 +42,7 @@ Goal = tuple[str, float]
 _RATES_PER_S = (0.001, 1e7)
 _SIZES_KIB = (0.05, 8192.0)  # Larger commits fill writes no further, and are slow to simulate.
 _OWN_WORK_MS = 0.1  # This is added to a think time during the search, so that zero has a logarithm.
-_ALWAYS_BUSY = 0.97
+_NEARLY_IDLE, _ALWAYS_BUSY = 0.05, 0.97
 _UNREACHED = 0.05
 
 
@@ -121,6 +122,9 @@ def _solve_from(
 ) -> Match:
     pace, size = goals(targets, counts)
     tried: dict[float, Scenario] = {}
+    # A report's readings differ by far more than the noise of a short run, which is quicker.
+    is_read = counts.new_log_bytes_per_s and scenario.workload.commits_per_s
+    commits = USUAL_COMMITS if is_read else None
 
     def with_workload(workload: Workload) -> Scenario:
         return scenario.model_copy(update={"workload": workload})
@@ -131,7 +135,7 @@ def _solve_from(
             tried[k] = with_workload(
                 match_workload(
                     scenario.workload,
-                    lambda workload: run_scenario(with_workload(workload), values, slowed),
+                    lambda workload: run_scenario(with_workload(workload), values, slowed, commits),
                     pace,
                     size,
                 )
@@ -202,24 +206,31 @@ def _start(
     rates = (counts.new_log_bytes_per_s or 0) / PAGE_BYTES, (writes_per_s or 0) * (pages or 0)
     mb_per_s = (rates[0] or rates[1]) / PAGES_PER_MB or targets.get("log_mb_per_s", 0)
     # A site that was seen to log at this rate has a cache that can take it.
-    stored_mb_per_s = mb_per_s * runs.logger(scenario, values, found).layout.amplification
+    amplification = runs.logger(scenario, values, found).layout.amplification
+    found = replace(
+        found,
+        neighbours=counts.neighbours,
+        neighbours_stored_mb_per_s=amplification * counts.neighbours_mb_per_s,
+    )
+    alike, others_mb_per_s = found.cache_sharers(scenario)
+    stored_mb_per_s = alike * amplification * mb_per_s + others_mb_per_s
     found = replace(found, least_drain_mb_per_s=stored_mb_per_s / MOST_CACHE_SHARE)
     if not (write_us and pages):
         return found
-    found = replace(found, slowness=_slowness_for(scenario, values, found, pages, write_us))
+    found = replace(found, slowness=slowness_for(scenario, values, found, pages, write_us))
     if not (writes_per_s and counts.busy_share):
         return found
     # The logger's busy time for each write also holds the slower copy, and its own work.
     cycle_us = 1e6 * counts.busy_share / writes_per_s
     unexplained_us = cycle_us - _cycle_us(runs.logger(scenario, values, found), pages)
-    # A nearly idle logger's busy time is mostly rounding.
-    if not 0 < unexplained_us < write_us / 2:
-        return found
+    # A nearly idle logger's busy time is mostly rounding, so it counts for less.
+    trust = min(counts.busy_share / _NEARLY_IDLE, 1)
+    unexplained_us = trust * min(max(unexplained_us, 0), write_us / 2)
     factor = runs.presets(scenario, values)[0].write_cpu_factor
     return replace(found, writer_us=unexplained_us / factor)
 
 
-def _slowness_for(
+def slowness_for(
     scenario: Scenario, values: Values, adjustment: Adjustment, pages: float, write_us: float
 ) -> float:
     """Return the k at which a write of this many pages takes this long."""

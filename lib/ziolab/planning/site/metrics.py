@@ -71,7 +71,7 @@ def observables(run: SiteRun) -> dict[str, float]:
 
 
 def run_metrics(run: SiteRun) -> dict[str, float]:
-    forces, share = run.forces, run.ceiling_share
+    forces, share = run.forces, max(run.ceiling_share, run.shared_cache_share)
     return observables(run) | {
         "commits_per_s": forces.log.commits_per_s / run.forces_per_commit,
         "ceiling_commits_per_s": forces.ceiling_commits_per_s / run.forces_per_commit,
@@ -81,12 +81,25 @@ def run_metrics(run: SiteRun) -> dict[str, float]:
     }
 
 
+def own_used_percent(run: SiteRun) -> float:
+    """Return the share of its ceiling that the log would use if it had the cache to itself."""
+    forces, share = run.forces, run.ceiling_share
+    if run.shared_cache_share:
+        pages_per_s = forces.log.new_pages_per_s * forces.offered_per_s / forces.log.commits_per_s
+        share = max(pages_per_s / _writer_pages_per_s(run), run.own_cache_share)
+    return 100 * (share if forces.is_saturated else min(share, 1))
+
+
+def _writer_pages_per_s(run: SiteRun) -> float:
+    writer = run.forces.logger.writer
+    return 1e6 * writer.max_pages / lone_commit_wait_us(writer, writer.max_pages)
+
+
 def bottleneck(run: SiteRun) -> str:
     """What sets the ceiling: the write cache, or the longest part of the writer's full write."""
     writer = run.forces.logger.writer
-    if writer.ceiling_pages_per_s < 1e6 * writer.max_pages / lone_commit_wait_us(
-        writer, writer.max_pages
-    ):
+    is_tighter = writer.ceiling_pages_per_s < _writer_pages_per_s(run)
+    if is_tighter or run.shared_cache_share > run.ceiling_share:
         return WRITE_CACHE
     busy_us, busy_until_us = dict.fromkeys(_STAGES, 0.0), dict.fromkeys(_STAGES, 0.0)
     for span in sorted(timeline(writer.path, writer.max_pages), key=lambda span: span.start_us):

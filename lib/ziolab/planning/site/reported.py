@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import unique
 from typing import Any
 
 from ziolab.hardware import PAGE_BYTES
 from ziolab.planning.eligibility import eligibility
+from ziolab.planning.site.intervals import logs_in, neighbours_mb_per_s
 from ziolab.planning.targets import Conflict, Counts
 from ziolab.planning.wording import (
     MIRRORS,
@@ -72,6 +73,8 @@ class Reported:
     conflicts: list[Conflict] = field(default_factory=list)
     gives_load: bool = False
     gives_time: bool = False
+    #: The share of the transaction time that is known not to be a thread's idle time.
+    working_share: float = 1.0
 
     def take(self, key: str, value: Any, how: str) -> None:
         """The report wins over the scenario, unless its figure is beyond the key's limits."""
@@ -109,6 +112,8 @@ def with_reports(
         raise ValueError("there is no report to select from: give one, or select nothing")
     if not found.scenario.workload.is_described:
         lacking = "the reports do not count the log's writes" if reports else "no report is given"
+        if found.scenario.workload.threads:
+            raise ValueError(f"workload: give log_kib_per_commit or message_kib, as {lacking}")
         raise ValueError(
             f"workload is missing, and {lacking}: give workload.commits_per_s and "
             "workload.log_kib_per_commit, or give MQ's or Db2's log statistics as a report"
@@ -165,6 +170,7 @@ def _take_all(
         found.warnings += _differing_times(reports, summary, select)
     _take_measurements(found, summary)
     _take_workload(found, summary)
+    _take_neighbours(found, reports, select)
     _take_zhyperlink(found, summary)
     if not summary.setup_changes:
         _check_settings(found, summary)
@@ -210,6 +216,8 @@ def _take_measurements(found: Reported, summary: Summary) -> None:
         if value := getattr(summary, name):
             is_scaled = share < 1 and name in ("commit_wait_us", "transaction_ms")
             found.take(key, scale * value, how[name] + only_writers * is_scaled)
+    if summary.transaction_ms:
+        found.working_share = min((summary.in_db2_ms or 0) / summary.transaction_ms, 1)
     if summary.log_mb_per_s and not summary.writes_per_s:
         found.take("measured.log_mb_per_s", summary.log_mb_per_s, how["log_mb_per_s"])
     if waits := summary.waits_per_commit:
@@ -234,20 +242,35 @@ def _take_workload(found: Reported, summary: Summary) -> None:
         )
     busy_share = summary.logger_busy_percent and summary.logger_busy_percent / 100
     found.counts = Counts(
-        commits_per_s=rate_per_s, new_log_bytes_per_s=new_bytes_per_s, busy_share=busy_share
+        commits_per_s=rate_per_s,
+        new_log_bytes_per_s=new_bytes_per_s,
+        busy_share=busy_share,
+        copy_lag_us=summary.copy_lag_us or 0.0,
     )
     found.gives_load = bool(rate_per_s or new_bytes_per_s or summary.writes_per_s)
     if found.gives_load and work.is_described:
         found.understood.append("The reports' load takes the place of the scenario's own.")
     rate_per_s = rate_per_s or summary.commits_per_s or work.commits_per_s or summary.writes_per_s
-    if work.threads or not rate_per_s:
+    if (work.threads and work.is_described) or not rate_per_s:
         return
-    guess = {"workload.commits_per_s": min(max(rate_per_s, 0.001), 1e7)}
+    guess = {} if work.threads else {"workload.commits_per_s": min(max(rate_per_s, 0.001), 1e7)}
     if not work.message_kib and (new_bytes_per_s or not work.log_kib_per_commit):
         page_bytes = PAGE_BYTES * (summary.pages_per_write or 1)
         commit_bytes = new_bytes_per_s / rate_per_s if new_bytes_per_s else page_bytes
         guess["workload.log_kib_per_commit"] = min(max(commit_bytes / 1024, 0.05), 100_000)
     found.scenario = found.scenario.changed(guess)
+
+
+def _take_neighbours(found: Reported, reports: Sequence[Report], select: Sequence[str]) -> None:
+    """The logs that are not selected still use the write cache."""
+    log = found.scenario.log
+    every = logs_in(reports, log.product, ())
+    if len(every) > 1:
+        chosen = (logs_in(reports, log.product, select) if select else every)[0]
+        mb_per_s = neighbours_mb_per_s(chosen, every, log.copies)
+        found.counts = replace(
+            found.counts, neighbours=len(every) - 1, neighbours_mb_per_s=mb_per_s
+        )
 
 
 def _take_zhyperlink(found: Reported, summary: Summary) -> None:

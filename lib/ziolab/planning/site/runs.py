@@ -6,7 +6,7 @@ from typing import Self, cast
 
 import numpy as np
 
-from ziolab.hardware import PAGES_PER_MB
+from ziolab.hardware import PAGES_PER_MB, WriteCache
 from ziolab.inference import Values
 from ziolab.model import (
     Logger,
@@ -24,18 +24,14 @@ from ziolab.paths import LogLayout
 from ziolab.paths.layout import MirrorMode
 from ziolab.planning.site.draws import PARTS, draw_number, value_sets
 from ziolab.scenario import Equipment, Scenario, load_equipment
+from ziolab.scenario.own_hardware import FASTEST_FICON_US, FASTEST_ZHYPERLINK_US
 from ziolab.scenario.schema import Workload
 from ziolab.solvers import ClosedLoad, OpenLoad
-
-#: No FICON write, and no copy to a mirror, is taken to need less. It is half of the fastest
-#: zHPF I/O that we found published.
-FASTEST_FICON_US = 50.0
-#: The fastest published zHyperLink read. No time is published for a write.
-FASTEST_ZHYPERLINK_US = 17.0
 
 _SMALLEST_FORCE_BYTES = 48.0
 # The best value is the one that readers compare between cases, so its runs are longer.
 _BEST_COMMITS, _BEST_COMMITS_NEAR_CEILING = 100_000, 500_000
+_LEAST_CACHE_LEFT = 1e-6
 _NEAR_CEILING = 0.9
 _AT_THE_CEILING = (0.985, 0.995)
 
@@ -47,7 +43,8 @@ class Adjustment:
     `slowness` is the factor k on every time but the fibre's. It applies to the host's time too if
     `slows_host`, and `host_us` replaces that time if it was measured. `writer_us` is any time
     between writes that the preset lacks, and the cache drains at `least_drain_mb_per_s` or more.
-    `one_write_a_round` turns off the separate rewriting of a partly filled page.
+    `one_write_a_round` turns off the separate rewriting of a partly filled page. The reports show
+    `neighbours`, which are other logs, and these put `neighbours_stored_mb_per_s` in the cache.
 
     A write crosses the fibre `round_trips` times, unless the scenario says otherwise. The first
     `known_km` of the way are `known_route` times as long as stated, which a measurement limits.
@@ -59,6 +56,8 @@ class Adjustment:
     writer_us: float = 0.0
     least_drain_mb_per_s: float = 0.0
     one_write_a_round: bool = False
+    neighbours: int = 0
+    neighbours_stored_mb_per_s: float = 0.0
     round_trips: int = 1
     known_km: float = 0.0
     known_route: float = 1.0
@@ -94,6 +93,12 @@ class Adjustment:
         mirror = storage.mirror and replace(storage.mirror, round_trips=trips)
         return replace(preset, storage=replace(storage, mirror=mirror))
 
+    def cache_sharers(self, scenario: Scenario) -> tuple[int, float]:
+        """Return how many logs like this one use its write cache, and what the rest put in it."""
+        if scenario.log.own_cache:
+            return 1, 0.0
+        return max(scenario.log.members - self.neighbours, 1), self.neighbours_stored_mb_per_s
+
     def product(self, preset: Product, values: Values) -> Product:
         host_us = preset.host_us * (self.factors(values)["host"] if self.slows_host else 1)
         return replace(
@@ -126,11 +131,17 @@ class Adjustment:
 
 @dataclass(frozen=True, kw_only=True)
 class SiteRun:
-    """One run of a scenario. The model's commits are `forces` of the log, which may be more."""
+    """One run of a scenario. The model's commits are `forces` of the log, which may be more.
+
+    `shared_cache_share` is the share of the write cache that this log and any others use together.
+    `own_cache_share` is this log's part of that. Both are 0 if it has the cache to itself.
+    """
 
     forces: LogRun
     forces_per_commit: float
     load: OpenLoad | ClosedLoad
+    shared_cache_share: float = 0.0
+    own_cache_share: float = 0.0
 
     @property
     def ceiling_share(self) -> float:
@@ -153,25 +164,45 @@ class SiteRun:
         return self.forces_per_commit * wait_us
 
 
-def run_scenario(scenario: Scenario, values: Values, adjustment: Adjustment) -> SiteRun:
-    """Run a scenario with one of its hardware's `value_sets`."""
-    return run_on(*presets(scenario, values), scenario, values, adjustment)
+def run_scenario(
+    scenario: Scenario, values: Values, adjustment: Adjustment, commits: int | None = None
+) -> SiteRun:
+    """Run a scenario with one of its hardware's `value_sets`, for about `commits` if given."""
+    return run_on(*presets(scenario, values), scenario, values, adjustment, commits)
 
 
 def run_on(
-    machine: Machine, product: Product, scenario: Scenario, values: Values, adjustment: Adjustment
+    machine: Machine,
+    product: Product,
+    scenario: Scenario,
+    values: Values,
+    adjustment: Adjustment,
+    commits: int | None = None,
 ) -> SiteRun:
     """Run a scenario's log and workload on any machine. `values` holds the site's assumptions."""
+    whole = machine.storage.cache
     machine, product, layout, mechanisms = _adjusted(machine, product, scenario, values, adjustment)
     load = _load(scenario.workload, machine, product)
 
-    def run_for(commits: int) -> SiteRun:
-        found = run_log(machine, product, layout, load, mechanisms=mechanisms, commits=commits)
-        forces = scenario.workload.forces_per_commit
-        return SiteRun(forces=found, forces_per_commit=forces, load=load)
+    alike, others_mb_per_s = adjustment.cache_sharers(scenario)
 
-    if draw_number(values):
-        return run_for(USUAL_COMMITS)
+    def run_for(length: int) -> SiteRun:
+        found = run_log(machine, product, layout, load, mechanisms=mechanisms, commits=length)
+        forces, part = scenario.workload.forces_per_commit, machine.storage.cache
+        run = SiteRun(forces=found, forces_per_commit=forces, load=load)
+        if whole and part and (alike > 1 or others_mb_per_s):
+            own_mb_per_s = found.cache_mb_per_s * found.offered_per_s / found.log.commits_per_s
+            # The logger's part of the cache has this draw's error, which the whole must have too.
+            part_mb_per_s = found.logger.writer.ceiling_pages_per_s * layout.amplification
+            error = part_mb_per_s / PAGES_PER_MB / part.drain_mb_per_s / adjustment.machine_error
+            own, others = (
+                each / (error * whole.drain_mb_per_s) for each in (own_mb_per_s, others_mb_per_s)
+            )
+            return replace(run, shared_cache_share=alike * own + others, own_cache_share=own)
+        return run
+
+    if commits or draw_number(values):
+        return run_for(commits or USUAL_COMMITS)
     first = run_for(_BEST_COMMITS)
     is_noisy = isinstance(load, ClosedLoad) and _NEAR_CEILING < first.ceiling_share < 0.9995
     return run_for(_BEST_COMMITS_NEAR_CEILING) if is_noisy else first
@@ -182,9 +213,13 @@ def logger(scenario: Scenario, values: Values, adjustment: Adjustment) -> Logger
     return build_logger(*_adjusted(*presets(scenario, values), scenario, values, adjustment))
 
 
+def alone(scenario: Scenario) -> Scenario:
+    return scenario.changed({"log.own_cache": True})
+
+
 def cache_mb_per_s(scenario: Scenario) -> float:
     """Return the highest rate of new log that the preset's write cache takes in this layout."""
-    preset = logger(scenario, value_sets(scenario.hardware)[0], Adjustment())
+    preset = logger(alone(scenario), value_sets(scenario.hardware)[0], Adjustment())
     return preset.writer.ceiling_pages_per_s / PAGES_PER_MB
 
 
@@ -202,12 +237,22 @@ def _presets_of(equipment: Equipment, product: str, draw: int) -> tuple[Machine,
 def _adjusted(
     machine: Machine, product: Product, scenario: Scenario, values: Values, adjustment: Adjustment
 ) -> tuple[Machine, Product, LogLayout, Mechanisms]:
+    machine = adjustment.machine(machine, values, scenario.mirror.round_trips)
     return (
-        adjustment.machine(machine, values, scenario.mirror.round_trips),
+        _with_part_of_cache(machine, *adjustment.cache_sharers(scenario)),
         adjustment.product(product, values),
         _layout(scenario, values, adjustment),
         Mechanisms(rewrite_apart=not adjustment.one_write_a_round),
     )
+
+
+def _with_part_of_cache(machine: Machine, alike: int, others_mb_per_s: float) -> Machine:
+    """Leave a log what the others leave of the drain. Its writes still queue in the whole cache."""
+    if not ((cache := machine.storage.cache) and (alike > 1 or others_mb_per_s)):
+        return machine
+    part = max(1 - others_mb_per_s / cache.drain_mb_per_s, _LEAST_CACHE_LEFT) / alike
+    cache = WriteCache(part * cache.drain_mb_per_s, part * cache.queueing)
+    return replace(machine, storage=replace(machine.storage, cache=cache))
 
 
 def _layout(scenario: Scenario, values: Values, adjustment: Adjustment) -> LogLayout:

@@ -10,6 +10,12 @@ from ziolab.scenario import Scenario
 from ziolab.solvers import erlang_c
 
 _SPIN_NOISE_ENGINES = 0.01
+#: The most that the zIIPs should be busy, if the scenario does not say. It is our judgement.
+USUAL_TARGET_PERCENT = 70
+
+
+def target_percent(scenario: Scenario) -> float:
+    return scenario.cpu.ziip_target_percent or USUAL_TARGET_PERCENT
 
 
 def logs_on_ziips(scenario: Scenario) -> bool:
@@ -46,6 +52,5 @@ def ziip_samples(
         added = np.where(spin > _SPIN_NOISE_ENGINES, extra.clip(0, writers), 0)
         needed = [ziips_needed(ziips_today, busy_today, each, writers=writers) for each in added]
         found["ziips_needed"] = np.array(needed, dtype=float)
-    if target := changed.cpu.ziip_target_percent:
-        found["ziips_for_target"] = np.ceil(100 * busy / target - 1e-9).clip(1)
+    found["ziips_for_target"] = np.ceil(100 * busy / target_percent(changed) - 1e-9).clip(1)
     return found

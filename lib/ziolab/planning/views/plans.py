@@ -52,6 +52,7 @@ def worth_showing(scenario: Scenario, *columns: Metrics) -> list[str]:
         for name in columns[0]
         if not is_nothing(*(column[name] for column in columns))
         and (name != "ziips_needed" or is_short_of_ziips)
+        and (name != "ziips_for_target" or is_short_of_ziips or scenario.cpu.ziip_target_percent)
     ]
 
 
