@@ -93,6 +93,14 @@ def test_intervals_that_overlap_are_added_up():
     assert found.shared_cache_percent == pytest.approx(89, abs=1)
 
 
+def test_logs_with_no_time_of_day_are_taken_to_peak_together():
+    untimed = parse_report(text("cache-four.csv").replace('"10:00:00,010000"', '""'))
+    assert ":" not in untimed.records[0]["start"]
+    assert capacity(site(), [untimed], select="MQP0").shared_cache_percent == pytest.approx(
+        59, abs=1
+    )
+
+
 def test_a_shared_cache_is_the_limit_if_it_fills_first():
     def years(**settings):
         given = reports("cache-four.csv")

@@ -18,10 +18,11 @@ __all__ = ["day_figure", "trial_figure"]
 MOST_LOGS_DRAWN = 4
 _FEW_POINTS = 24
 _LONGEST_STEP_HOURS = 1
+_ROOM_FOR_A_LABEL_PERCENT = 90
 
 
 def day_figure(capacity: Capacity) -> Figure:
-    """Draw the share of its ceiling that each log used, through the day of its own peak.
+    """Draw the share of its own ceiling that each log used, through the day of its own peak.
 
     Only the four logs that come nearest to their ceilings are drawn.
     """
@@ -41,9 +42,17 @@ def day_figure(capacity: Capacity) -> Figure:
         style = series_style(series)
         dots = "." if len(points) < _FEW_POINTS else ""
         axes.plot(*zip(*_with_gaps(points), strict=True), marker=dots, label=label, **style)
-        x, used = max(points, key=lambda point: point[1])[0], log.ceiling_used_percent
-        axes.plot([x, x], [used.low, used.high], color=INK, linestyle="-", linewidth=1.2)
-        axes.plot(x, used.value, MARKERS[series], color=style["color"], label=label, clip_on=False)
+        (x, y), used = max(points, key=lambda point: point[1]), log.ceiling_used_percent
+        if not log.is_crowded:  # Otherwise the range is that of the shared cache.
+            axes.plot([x, x], [used.low, used.high], color=INK, linestyle="-", linewidth=1.2)
+        axes.plot(x, y, MARKERS[series], color=style["color"], label=label, clip_on=False)
+    if any(log.is_crowded for log in logs):
+        shared = min(capacity.shared_cache_percent, 100)
+        axes.axhline(shared, color=GREY, linestyle=":", linewidth=1.2)
+        # The ceiling's own label stands above its line.
+        place = 0.01, shared - 7 if shared > _ROOM_FOR_A_LABEL_PERCENT else shared + 1.5
+        words = "The shared write cache, at its fullest"
+        axes.annotate(words, place, xycoords=("axes fraction", "data"), color=GREY, size=10)
     axes.axhline(100, color=GREY, linestyle="-", linewidth=1.2)
     axes.annotate("Ceiling", (0.01, 101), xycoords=("axes fraction", "data"), color=GREY, size=10)
     axes.set_ylim(0, max([110, *(1.05 * log.ceiling_used_percent.high for log in logs)]))

@@ -43,7 +43,7 @@ from ziolab.scenario.spelling import plain_number, shown
 
 MOST_GROWTH_PERCENT = 1000
 _LEAST_GROWTH_PERCENT = 0.01
-_OUTLIER_TIMES = 1.25
+_OUTLIER_TIMES, _CROWDED_TIMES = 1.25, 1.05
 _IDLE = Estimate(0.0, 0.0, 0.0)
 
 _TIMES = ("write_time_ms", "commit_wait_ms", "transaction_ms")
@@ -115,6 +115,11 @@ class LogCapacity:
     def own_used_percent(self) -> float:
         """The share of its ceiling that the peak would use if no other log shared the cache."""
         return self.plan.today.own_used_percent if self.plan else 0.0
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether other logs leave this one noticeably less room than it would have alone."""
+        return self.ceiling_used_percent.value > _CROWDED_TIMES * self.own_used_percent
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -108,8 +108,9 @@ def shared_peak_mb_per_s(scenario: Scenario, logs: Sequence[LogIntervals]) -> fl
     if count == 1 or scenario.log.own_cache:
         return 0.0
     spans = np.concatenate(_spans_of(logs, scenario.log.copies), axis=1)
-    if not spans.size:
-        return 0.0
+    if not spans.size:  # With no time of day, nothing shows that the peaks do not coincide.
+        peaks = (new_mb_per_s(log.records, scenario.log.copies).max(initial=0) for log in logs)
+        return float(sum(peaks) * count / len(logs))
     times_s, written_mb = _written(*spans)
     window_s = min(_WINDOW_S, spans[1].min())
     from_s = np.r_[times_s, times_s - window_s]

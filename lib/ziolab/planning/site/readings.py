@@ -34,7 +34,6 @@ _VARYING = (
     *("logger_busy_percent", "host_ios_per_s", "host_mb_per_s", "mirror_mb_per_s"),
     *("spin_engines", "logger_cpu_engines"),
 )
-_WITH_THE_PACE = ("commits_per_s", "ceiling_used_percent", "cache_mb_per_s")
 # A few threads fall into step with the writes, in a way that differs for each number of them.
 _THREADS = sorted(
     {*range(1, 17), *(round(1.26**n) for n in range(int(math.log(MAX_THREADS, 1.26))))}
@@ -162,7 +161,10 @@ class Readings:
                 modelled(run, "commits_per_s") / modelled(self._found[each].run, "commits_per_s")
                 for each, run in zip(self.weights, runs, strict=True)
             ]
-            ratios |= dict.fromkeys(_WITH_THE_PACE, paces)
+            is_shared = matched.shared_cache_share > matched.ceiling_share
+            own = matched.own_cache_share / matched.shared_cache_share if is_shared else 1
+            ratios["ceiling_used_percent"] = [1 + own * (pace - 1) for pace in paces]
+            ratios["commits_per_s"] = ratios["cache_mb_per_s"] = paces
         shares = self._shares(len(value_sets(scenario.hardware)) - 1)
         factors = {name: np.exp(shares @ np.log(each)) for name, each in ratios.items()}
         with_threads = shares @ [bool(reading.threads) for reading in self.weights]

@@ -13,7 +13,6 @@ from ziolab.planning.views.plans import HEADINGS, limit_matters, summary_notes, 
 from ziolab.planning.wording import counted, figure
 
 Rows = list[list[str]]
-_CROWDED_TIMES = 1.05
 _HORIZON_YEARS = 20  # No machine is kept so long, so a later date would only look exact.
 
 
@@ -31,18 +30,13 @@ def headline(found: Capacity) -> str:
             return text
     sentences = [text] if doubted else []
     sentences += _room(found, first)
-    if _is_crowded(first) or found.shared_cache_percent >= 100:
+    if first.is_crowded or found.shared_cache_percent >= 100:
         sentences.append(
             "The logs are taken to share one storage system, and together they need about "
             f"{figure(found.shared_cache_percent, 2)}% of what we expect its write cache to take. "
             f"Alone, {first.name} would use {figure(first.own_used_percent, 2)}% of its ceiling."
         )
     return " ".join(sentences)
-
-
-def _is_crowded(log: LogCapacity) -> bool:
-    """Whether other logs take a part of this log's room that is worth a word."""
-    return log.ceiling_used_percent.value > _CROWDED_TIMES * log.own_used_percent
 
 
 def _room(found: Capacity, log: LogCapacity) -> Iterator[str]:
@@ -112,8 +106,8 @@ def peak_rows(found: Capacity) -> Rows:
         start = to_the_minute(log.peak_start or "not given") if log.plan else "idle"
         room = _headroom(found, log.plan.today.metrics) if log.plan else ["0", "-"]
         rows.append([log.name, start, figure(log.peak_log_mb_per_s), *room][: len(rows[0])])
-    if any(map(_is_crowded, found.logs)):
-        own = ["Alone (%)", *(figure(log.own_used_percent, 2) for log in found.logs)]
+    if any(log.is_crowded for log in found.logs):
+        own = ["Own (%)", *(figure(log.own_used_percent, 2) for log in found.logs)]
         return [[*row[:3], cell, *row[3:]] for row, cell in zip(rows, own, strict=True)]
     return rows
 
