@@ -74,6 +74,7 @@ OTHER_VALUES = {
     "log.host_to_storage_m": 5000,
     "log.zhyperlink_sync_percent": 50,
     "log.members": 2,
+    "log.own_cache": True,
     "mirror.mode": "global_mirror",
     "mirror.distance_km": 20,
     "mirror.hyperswap": True,
