@@ -184,3 +184,27 @@ def test_a_table_of_db2_statistics_is_planned_for():
     log = capacity(site("db2-site.yml"), [table]).logs[0]
     assert log.peak_start == "2026-02-09 10:01:00"
     assert log.plan.today.metrics["writes_per_s"].value == pytest.approx(1500)
+
+
+@pytest.mark.parametrize("product", ["db2", "mq"])
+def test_the_first_log_has_least_room_when_new_pages_are_not_counted(product):
+    header = "log,product,start,interval_s,copies,QJSTLOGW,QJSTCIWR\n"
+    pages = {"SMALL": 1.2, "LARGE": 4, "MIDDLE": 2}
+    rows = "".join(
+        f"{name},{product},2026-02-09 10:00:00,60,2,120000,{round(120000 * each)}\n"
+        for name, each in pages.items()
+    )
+    found = capacity(site(log__product=product), [parse_report(header + rows)])
+    used = [log.ceiling_used_percent.value for log in found.logs]
+    assert used[0] > max(used) / 1.05
+
+
+def test_db2s_new_log_leaves_out_the_page_that_each_write_repeats():
+    def shared_percent(column, cell):
+        header = f"subsystem,start,interval_s,QJSTLOGW,QJSTCIWR{column}\n"
+        rows = "".join(f"DB{n},2026-02-09 10:00:00,60,120000,180000{cell}\n" for n in (1, 2))
+        return capacity(
+            site(log__product="db2"), [parse_report(header + rows)]
+        ).shared_cache_percent
+
+    assert shared_percent("", "") == pytest.approx(shared_percent(",QJSTBFFL", ",30000"))

@@ -70,3 +70,22 @@ def test_a_faulty_table_is_told_what_to_mend(text, words):
 def test_joined_tables_and_their_totals_count_each_interval_once():
     text = EXAMPLE.read_text()
     assert parse_report(f"{text}Total,,,,1,1,1\n{text}").records == read_report(EXAMPLE).records
+
+
+def test_running_totals_are_refused_in_any_order_unless_a_column_settles_it():
+    rows = [f"DB1,2026-02-09 {h:02}:00,2026-02-09 {h:02}:15,{h}00,{2 * h}00" for h in range(1, 15)]
+    for ordered in rows, rows[::-1]:
+        with pytest.raises(ValueError, match=r"DB1 rise in each of its 14 intervals.*subtract"):
+            parse_report(HEADER + "\n".join(ordered))
+    own = "counts," + HEADER + "\n".join(f"Own,{row}" for row in rows)
+    assert len(parse_report(own).records) == 14
+    with pytest.raises(ValueError, match="line 2: counts can only be own"):
+        parse_report(own.replace("Own", "total"))
+
+
+def test_rows_that_are_only_sorted_by_their_writes_are_no_running_totals():
+    hours = [*range(2, 15), 1]
+    rows = [
+        f"DB1,2026-02-09 {h:02}:00,2026-02-09 {h:02}:15,{n}00,{n}00" for n, h in enumerate(hours, 1)
+    ]
+    assert len(parse_report(HEADER + "\n".join(rows)).records) == 14

@@ -28,7 +28,9 @@ class Estimate:
     def of(cls, samples: Samples) -> "Estimate":
         """Summarise samples, whose first element is the best value and whose others are draws."""
         best = float(samples[0])
-        low, high = np.quantile(samples[1:] if len(samples) > 1 else samples, [0.05, 0.95])
+        draws = samples[1:] if len(samples) > 1 else samples
+        # With few draws, only these positions leave a twentieth of new cases beyond each end.
+        low, high = np.quantile(draws, [0.05, 0.95], method="weibull")
         return cls(best, min(best, float(low)), max(best, float(high)))
 
 

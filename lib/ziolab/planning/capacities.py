@@ -323,8 +323,7 @@ def capacity(
         found.append(_at_peak(peak, planned))
         if progress:
             progress(len(found), len(peaks))
-    # A shared cache is the same limit for every log, so their own ceilings give the order.
-    found.sort(key=lambda log: -log.own_used_percent)
+    found = _least_room_first(found)
     return Capacity(
         scenario=scenario,
         growth_percent=growth_percent,
@@ -332,6 +331,18 @@ def capacity(
         shared_cache_percent=100 * together_mb_per_s / cache_mb_per_s(scenario),
         assumptions=sentences(distinct(_assumptions(found))),
         warnings=sentences((*_warnings(reports, logs, found), *_unused(scenario, peaks))),
+    )
+
+
+def _least_room_first(logs: Sequence[LogCapacity]) -> list[LogCapacity]:
+    """A shared cache is the same limit for every log, so then their own ceilings give the order."""
+    fullest_percent = max(log.ceiling_used_percent.value for log in logs) / _CROWDED_TIMES
+    return sorted(
+        logs,
+        key=lambda log: (
+            -min(log.ceiling_used_percent.value, fullest_percent),
+            -log.own_used_percent,
+        ),
     )
 
 

@@ -1,9 +1,7 @@
 """Compare what the model predicts from the reports before a change with the reports after it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
 from enum import unique
 from typing import Any
 
@@ -19,7 +17,7 @@ from ziolab.planning.site.reported import Reported, load_in, summary_for, with_r
 from ziolab.planning.targets import MEASURABLE, TIMES
 from ziolab.planning.wording import Note, NoteKind, figure, sentences
 from ziolab.reports import Report, Summary
-from ziolab.reports.clock import DATE_FORMS
+from ziolab.reports.clock import DATE_FORMS, midnights
 from ziolab.scenario import Scenario
 from ziolab.scenario.spelling import plain_word, shown
 
@@ -261,10 +259,8 @@ def _order_of_dates(before: Sequence[Report], after: Sequence[Report]) -> Iterat
         {start.split()[0] for r in reports for each in r.records if (start := each.get("start"))}
         for reports in (before, after)
     ]
-    is_swapped = []
-    for form in DATE_FORMS:
-        with suppress(ValueError):  # The form does not fit, or a side has no date.
-            first, second = ([datetime.strptime(day, form) for day in days] for days in sides)
-            is_swapped.append(max(second) < min(first))
+    earlier, later = ([midnights(day) for day in days] for days in sides)
+    forms = set(DATE_FORMS).intersection(*earlier, *later) if earlier and later else ()
+    is_swapped = [max(d[form] for d in later) < min(d[form] for d in earlier) for form in forms]
     if is_swapped and all(is_swapped):
         yield TrialCaveat.SWAPPED.note()

@@ -6,6 +6,7 @@ from ziolab.reports.clock import happens_twice
 from ziolab.reports.report import Notes, Record, Report
 
 _NAMES = ("system", "queue_manager", "subsystem", "member")
+_UNDATED = ("db2_accounting", "device", "sync_io")
 
 
 def counted_once(
@@ -46,6 +47,13 @@ def records_of(reports: Sequence[Report]) -> list[Record]:
             seen.setdefault(key_of(record), []).append(record)
         kept += new
     return kept
+
+
+def without_copies(kind: str, records: list[Record]) -> list[Record]:
+    """Where a kind has no start, a record that agrees with another in every figure repeats it."""
+    if kind not in _UNDATED:
+        return records
+    return list({repr(record): record for record in records}.values())
 
 
 def key_of(record: Record) -> Hashable:

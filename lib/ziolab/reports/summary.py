@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from ziolab.reports.kinds import KINDS, SUBJECTS, Subject
-from ziolab.reports.repeats import records_of
+from ziolab.reports.repeats import records_of, without_copies
 from ziolab.reports.report import Concern, Record, Report
 from ziolab.reports.rmf import pair_of
 
@@ -51,8 +51,6 @@ class Summary:
 
 
 _DISPLAY = "db2_log_status"
-# These have no start, but two intervals never agree in every figure, so a copy is a repeat.
-_UNDATED = ("db2_accounting", "device", "sync_io")
 
 
 def summarise(
@@ -102,8 +100,7 @@ def summarise(
         (subject, records), figures = chosen[kind], KINDS[kind].figures
         if not (records and figures):
             continue
-        if kind in _UNDATED:
-            records = list({repr(record): record for record in records}.values())
+        records = without_copies(kind, records)
         source = f"{subject + ', ' if subject else ''}{len(records):,} record"
         for name, value, how in figures(records, values.get("copies", copies)):
             if isinstance(name, Concern):

@@ -27,6 +27,7 @@ _DB2_TIME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d\d)\.(\d\d)\.(\d\d)")
 _TOTAL = re.compile(r"\s*(grand |sub-?)?(totals?|sum|average)\b", re.IGNORECASE)
 _HOUR_S = 3600
 _LONGEST_RISE = 12  # Real intervals seldom rise so many times in a row.
+_SUBTRACT = "subtract each running total from the next, to give each interval's own count"
 _NOT_IN_A_TABLE = ("new_logs", "new_logs_with_zhyperwrite", "zhyperlink_requests")
 
 
@@ -100,14 +101,28 @@ def _records(rows: dict[int, Row], notes: Notes) -> list[Record]:
             notes.warn(number, BUFFER_WAITS, Concern.BUFFER_WAITS)
         if row["pages_all_copies"] < 0.99 * row["writes_all_copies"]:
             notes.warn(number, "fewer pages than writes is implausible")
+    _refuse_running_totals(rows)
+    return counted_once(records, list(map(key_of, records)), list(rows), notes)
+
+
+def _refuse_running_totals(rows: dict[int, Row]) -> None:
+    """Db2's own counters run on from its start, and look just like a load that always rises."""
     by_log = defaultdict(list)
     for number, row in rows.items():
-        by_log[row["system"], _name(row)].append((number, row["writes_all_copies"]))
-    for counts in by_log.values():
-        if len(counts) > _LONGEST_RISE and all(a < b for (_, a), (_, b) in pairwise(counts)):
-            advice = "if these are running totals, give each interval's own counts instead"
-            notes.warn(counts[0][0], f"the writes rise in every row; {advice}")
-    return counted_once(records, list(map(key_of, records)), list(rows), notes)
+        if row["counts"] not in (None, "", "OWN"):
+            raise ValueError(f"line {number}: counts can only be own: {_SUBTRACT}")
+        if not row["counts"]:
+            by_log[row["system"], _name(row)].append(row)
+    second = seconds_of({row["start"] for row in rows.values()})
+    for (_, name), intervals in by_log.items():
+        intervals.sort(key=lambda row: second[row["start"]])
+        writes = [row["writes_all_copies"] for row in intervals]
+        if len(writes) > _LONGEST_RISE and all(a < b for a, b in pairwise(writes)):
+            raise ValueError(
+                f"the writes of {name} rise in each of its {len(writes)} intervals, as running "
+                f"totals do: {_SUBTRACT}. If the load really rose so, add a column called counts, "
+                "with the word own in each row"
+            )
 
 
 def _time(rows: dict[int, Row]) -> None:

@@ -8,6 +8,7 @@ from ziolab.reports.qjst_layout import plain_key
 LABELS = {
     "kind": (),
     "product": (),
+    "counts": (),
     "system": ("lpar",),
     "log": (),
     "queue_manager": ("qmgr",),

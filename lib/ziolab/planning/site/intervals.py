@@ -36,6 +36,7 @@ _STUB_S, _STUB_SHARE = 10, 0.25
 _WINDOW_S = 60  # Starts are known only to a second, so loads are added over this long.
 _ANOTHER_TIME_S = 1e10
 _SLOWNESS_STEPS = 40
+_LEAST_NEW_SHARE = 0.05  # Even a write of one page holds some new log.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,17 +87,22 @@ def to_the_minute(start: str) -> str:
 
 
 def new_mb_per_s(records: Sequence[Record], copies: int) -> Floats:
-    """Return each interval's rate of new log. If it is not counted, all written pages stand in."""
+    """Return each interval's rate of new log, which is estimated if it is not counted."""
     pages = [
-        (r["pages_all_copies"] or 0) / (r.get("copies") or copies)
-        if r["new_pages"] is None
-        else r["new_pages"]
+        _uncounted_new_pages(r, copies) if r["new_pages"] is None else r["new_pages"]
         for r in records
     ]
     return np.asarray(
         np.divide(pages, [record.get("elapsed_s") or record["interval_s"] for record in records])
         / PAGES_PER_MB
     )
+
+
+def _uncounted_new_pages(record: Record, copies: int) -> float:
+    """Each of Db2's writes repeats the page on which the last ended. MQ's may or may not."""
+    pages = record["pages_all_copies"] or 0
+    repeated = (record["writes_all_copies"] or 0) if record["kind"] == "db2_log" else 0
+    return float(max(pages - repeated, _LEAST_NEW_SHARE * pages) / (record.get("copies") or copies))
 
 
 def shared_peak_mb_per_s(scenario: Scenario, logs: Sequence[LogIntervals]) -> float:

@@ -51,7 +51,6 @@ _THREADS_ODDS_FOR_BEST = 0.1
 # poor fit is only weak evidence. Each of the two has a height and a width.
 _WRITES_ERRORS = ((1, 0.015), (0.08, 0.15))
 _RATE_ERROR = 0.02
-_THREADS_WAIT_ERROR = 0.03  # One number of threads and one pause stand for others near them.
 _NEGLIGIBLE = 0.01
 
 
@@ -130,11 +129,10 @@ class Readings:
         for threads, taper in zip(_THREADS, tapers.tolist(), strict=True):
             reading = replace(plain, threads=threads)
             if taper and (chance := taper * self._try(reading, plain, rate_per_s)):
-                # Pauses of every order of size are alike likely, so short ones lie thicker.
+                # A pause is as likely to be 1 to 10 ms as 10 to 100, so its prior is 1 / pause.
                 pause_ms = self._found[reading].scenario.workload.think_time_ms or 0
-                priors[reading] = chance / (
-                    _SHORTEST_PAUSE + pause_ms * rate_per_s / threads / 1000
-                )
+                pause_share = pause_ms * rate_per_s / threads / 1000
+                priors[reading] = chance / (_SHORTEST_PAUSE + pause_share)
                 possible += chance
         return {each: min(possible, 1) * p / sum(priors.values()) for each, p in priors.items()}
 
@@ -148,28 +146,11 @@ class Readings:
         runs = [self._run(reading, scenario, matched) for reading in self.weights]
         if any(run.forces.is_saturated for run in runs):
             return {}
-        usual, *rows = map(run_metrics, (matched, *runs))
-        for reading, row in zip(self.weights, rows, strict=True):
-            row["write_time_us"] += reading.fixed_lag_us
-        ratios = {
-            name: [row[name] / usual[name] for row in rows]
-            for name in _VARYING
-            if usual[name] > 0 and all(row[name] > 0 for row in rows)
-        }
-        if self._keeps_pauses(scenario):  # Threads go faster when the log does.
-            paces = [
-                modelled(run, "commits_per_s") / modelled(self._found[each].run, "commits_per_s")
-                for each, run in zip(self.weights, runs, strict=True)
-            ]
-            is_shared = matched.shared_cache_share > matched.ceiling_share
-            own = matched.own_cache_share / matched.shared_cache_share if is_shared else 1
-            ratios["ceiling_used_percent"] = [1 + own * (pace - 1) for pace in paces]
-            ratios["commits_per_s"] = ratios["cache_mb_per_s"] = paces
+        ratios = self._metric_ratios(runs, matched)
+        if self._keeps_pauses(scenario):
+            ratios |= self._pace_ratios(runs, matched)
         shares = self._shares(len(value_sets(scenario.hardware)) - 1)
         factors = {name: np.exp(shares @ np.log(each)) for name, each in ratios.items()}
-        with_threads = shares @ [bool(reading.threads) for reading in self.weights]
-        scores = np.r_[0, normal_scores("threads", len(shares) - 1)]
-        factors["commit_wait_us"] *= np.exp(_THREADS_WAIT_ERROR * with_threads * scores)
         # A lag that is the same for every write costs a full write less, so it leaves more room.
         rooms = [
             _ceiling_ratio(run, matched) if reading.fixed_lag_us else 1
@@ -179,6 +160,28 @@ class Readings:
         factors["ceiling_commits_per_s"] = room
         factors["ceiling_used_percent"] = factors.get("ceiling_used_percent", 1) / room
         return factors
+
+    def _metric_ratios(self, runs: list[SiteRun], matched: SiteRun) -> dict[str, list[float]]:
+        """Return what each reading makes of a metric, over what the matched model makes of it."""
+        usual, *rows = map(run_metrics, (matched, *runs))
+        for reading, row in zip(self.weights, rows, strict=True):
+            row["write_time_us"] += reading.fixed_lag_us
+        return {
+            name: [row[name] / usual[name] for row in rows]
+            for name in _VARYING
+            if usual[name] > 0 and all(row[name] > 0 for row in rows)
+        }
+
+    def _pace_ratios(self, runs: list[SiteRun], matched: SiteRun) -> dict[str, list[float]]:
+        """Threads go faster when the log does, and then use more of its ceiling."""
+        paces = [
+            modelled(run, "commits_per_s") / modelled(self._found[each].run, "commits_per_s")
+            for each, run in zip(self.weights, runs, strict=True)
+        ]
+        is_shared = matched.shared_cache_share > matched.ceiling_share
+        own = matched.own_cache_share / matched.shared_cache_share if is_shared else 1
+        used = [1 + own * (pace - 1) for pace in paces]
+        return {"ceiling_used_percent": used, "commits_per_s": paces, "cache_mb_per_s": paces}
 
     def _keeps_pauses(self, scenario: Scenario) -> bool:
         rate_per_s = scenario.workload.commits_per_s
