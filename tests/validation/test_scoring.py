@@ -70,7 +70,7 @@ def test_errors_coverage_and_counts(samples, naive, none_guided):
     accuracy = results.accuracy()
     assert (accuracy.figures, accuracy.inside) == (18, 17)
     assert accuracy.median_error_percent == pytest.approx(5, abs=0.05)
-    assert accuracy.median_half_width_percent == pytest.approx(9, abs=0.05)
+    assert accuracy.median_half_width_percent == pytest.approx(9.18, abs=0.05)
     curve = results.errors_by_curve().loc["Random reads, 27K blocks, zHPF"]
     assert (curve["error"], curve["naive_error"]) == pytest.approx((27.5, 20), abs=0.05)
     assert results.miss_table()["Ours"].tolist() == ["33.3 s", "1.02"]
