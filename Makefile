@@ -47,6 +47,7 @@ bench: .venv/.dev
 	$(BIN)/python ci/bench_capacity.py
 	$(BIN)/python ci/bench_commands.py
 	$(BIN)/python ci/bench_simulator.py
+	$(BIN)/python ci/bench_vary.py
 	$(BIN)/python ci/bench_fits.py $(BENCH_OPTIONS)
 
 # Pins alone: a uv.lock would also record the address that each package came from.

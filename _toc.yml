@@ -69,5 +69,6 @@ parts:
           - file: book/reference/library/files
       - file: book/reference/speed
       - file: book/reference/adding-a-study
+      - file: book/reference/writing-a-chapter
       - file: book/reference/changes
       - file: book/bibliography

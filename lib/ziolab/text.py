@@ -60,6 +60,13 @@ def undecoded_message(text: str, position: int) -> str:
     return f"line {line}: a byte is not UTF-8, so the file has another encoding: save it as UTF-8"
 
 
+class PlainError(ValueError):
+    """An error whose message says all that a reader needs, so Jupyter shows no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
 class BinaryFileError(ValueError):
     """The bytes are not text in an encoding that `read_text` accepts."""
 

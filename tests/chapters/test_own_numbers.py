@@ -7,19 +7,15 @@ section, which is then run again for each case.
 import functools
 import re
 import symtable
-from contextlib import contextmanager, nullcontext
-from dataclasses import replace
-from unittest import mock
 
 import pytest
 from bs4 import BeautifulSoup
+from pages import collecting, quick_fit
 
-from ziolab.inference import Fit
 from ziolab.notebook.outputs import DIGEST_TEXT, rerun_values
 from ziolab.notebook.parameters import book_notebooks, declared_parameters, find_notebook
 from ziolab.runner.notebooks import read_notebook, tags
-from ziolab.studies.mq_zhyperwrite import side_fits
-from ziolab.validation import STUDY_IDS, load_study
+from ziolab.validation import STUDY_IDS
 
 HEADING = "## Your own numbers"
 PAGES = [path.stem for path in book_notebooks() if HEADING in path.read_text(encoding="utf-8")]
@@ -37,35 +33,10 @@ def parts(name):
     return [[cell.source for cell in span if cell.cell_type == "code"] for span in spans]
 
 
-@contextmanager
-def collecting():
-    outputs = []
-
-    def display(data, metadata=None, raw=False):
-        outputs.append({"data": data, "metadata": metadata})
-
-    with (
-        mock.patch("IPython.display.display", display),
-        mock.patch("ziolab.figures.showing.small_png", lambda _: b""),
-    ):
-        yield outputs
-
-
-def quick_fit(study):
-    """These tests are about what follows a fit, so a few draws will do, and MQ's stored fit."""
-    fit = load_study(study).fit
-
-    def quickly(known):
-        found = Fit(**side_fits.stored()["fit"]) if study == "mq-zhyperwrite" else fit(known)
-        return replace(found, draws=found.draws[:4])
-
-    return mock.patch.object(load_study(study), "fit", quickly)
-
-
 @functools.cache
 def reproduction(name):
     namespace = {"__name__": "__main__"}
-    with collecting() as outputs, quick_fit(name) if name in STUDY_IDS else nullcontext():
+    with collecting() as outputs, quick_fit(name):
         for source in parts(name)[0]:
             exec(source, namespace)
     return namespace, outputs

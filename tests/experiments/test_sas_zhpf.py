@@ -57,7 +57,7 @@ def test_the_costs_are_the_line_through_the_two_load_tests(known, fit):
     ccw = study.channel_costs(known)["ccw"]
     assert ccw.per_command_us == pytest.approx((three_us - one_us) / 2, rel=1e-4)
     assert ccw.per_io_us + ccw.per_command_us == pytest.approx(one_us, rel=1e-4)
-    assert sas.channel(fit.values, "ccw") == ccw
+    assert vars(sas.channel(fit.values, "ccw")) == pytest.approx(vars(ccw))
 
 
 def test_the_bottleneck_moves_to_the_link(fit):
@@ -71,8 +71,11 @@ def test_without_a_cost_per_block_sequential_reads_go_wrong(known, fit):
         results = score("sas-zhpf", study.predict(fit, known), study.naive(known))
         return results.errors_by_curve().loc["Sequential reads, 27K blocks, zHPF", "error"]
 
+    per_io_only = [
+        replace(c, origin="assumed", value=0, high=0) if "block" in c.name else c for c in sas.COSTS
+    ]
     assert error_percent(fit) < 5
-    assert error_percent(study.fit(known, cost_per_block=False)) > 10
+    assert error_percent(study.fit(known, costs=per_io_only)) > 10
 
 
 def test_an_unknown_protocol_is_refused():

@@ -73,6 +73,10 @@ def test_the_commands_work_from_the_wheel(wheel, tmp_path, scratch_project):
     assert "<figure>" in (elsewhere / "out/sas-zhpf.html").read_text(encoding="utf-8")
     succeed(ziolab, "new", "copy", cwd=elsewhere)
     assert (elsewhere / "copy/studies/sas-zhpf.ipynb").exists()
+    succeed(ziolab, "new", "mine", "--study", cwd=elsewhere)
+    assert "1 / 1 / 0" in succeed(ziolab, "reproduce", "mine/mine.ipynb", "--record", cwd=elsewhere)
+    example = "copy/examples/mq-qrep/mq-qrep.ipynb"
+    assert "as recorded" in succeed(ziolab, "reproduce", example, cwd=elsewhere)
     done = run(ziolab, "book", cwd=elsewhere)
     assert done.returncode == 2
     assert "ziolab[book]" in done.stderr

@@ -15,7 +15,7 @@ from ziolab.website.building import toc_pages
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *(page for page in toc_pages() if page.stem != "run-this-book")]
-# `tests/studies/test_adding_a_study.py` follows that guide, whose blocks are mostly files.
+# `tests/studies/test_adding_a_study.py` follows that guide, with the files that it prints.
 # `tests/course/test_marking.py` follows the lecturer's page, with a class's work between its steps.
 FOLLOWED = ("adding-a-study", "teaching")
 WITH_COMMANDS = [page for page in PAGES if blocks(prose(page)) and page.stem not in FOLLOWED]
@@ -25,6 +25,7 @@ STAND_INS = {
     r"ziolab measure commit.*": r"\g<0> --seconds 0.01 --repeats 1 --max-clients 2",
     r"ziolab measure postgres.*": r"\g<0> --repeats 1 --max-clients 2 --delay-ms 0",
     r"ziolab reproduce db2-striping --out \S+": r"\g<0> --help",
+    r"ziolab reproduce .* --vary .*": r"\g<0> --help",
     r"ziolab book .*": r"\g<0> --help",
     r"make .*": rf"\g<0> --dry-run --directory {shlex.quote(str(ROOT))}",
     r"(sudo apt-get|conda) install .*": "true",  # They install other people's programs.

@@ -83,7 +83,7 @@ def test_a_study_has_short_layout_and_solutions_that_check_their_answers(study):
 
 @every_study
 def test_a_study_has_the_headings_of_the_guides_outline_in_order(study):
-    guide = prose(project_root() / "book/reference/adding-a-study.md")
+    guide = prose(project_root() / "book/reference/writing-a-chapter.md")
     table = guide.split("| Heading |")[1].split("\n\n")[0]
     outline = re.findall(r"^\| (.+?) \|", table, re.MULTILINE)
     assert re.findall(r"^## (.+)", prose(find_notebook(study)), re.MULTILINE) == outline

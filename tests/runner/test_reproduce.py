@@ -57,6 +57,9 @@ def refused(monkeypatch, capsys, tmp_path):
         ("db2-striping -p stripes", "a name and a value"),
         ("db2-striping -p stripes=8 --out rerun", "a name and a value"),
         ("-p stripes 8", "exactly one study"),
+        ("--vary stripes=2,4", "exactly one study"),
+        ("db2-striping -p stripes 2 --vary stripes=4,8", "given twice"),
+        ("db2-striping --record", "a notebook of your own"),
         ("nowhere/mine.ipynb", "does not exist"),
     ],
 )
@@ -97,6 +100,13 @@ def test_a_copy_is_checked_runs_alone_and_is_never_its_own_result(refused, tmp_p
     assert "would replace mine.ipynb itself" in refused("mine.ipynb --out .")
 
 
+def test_a_file_that_is_no_record_is_never_replaced_by_one(refused, tmp_path):
+    (tmp_path / "mine.ipynb").write_text(STRIPING, encoding="utf-8")
+    (tmp_path / "recorded").mkdir()
+    (tmp_path / "recorded/mine.scorecard.csv").write_text("my,own,table")
+    assert "is not a record of verdicts" in refused("mine.ipynb --record")
+
+
 def test_naming_a_study_beside_an_edited_copy_says_which_one_runs(refused, tmp_path):
     copy = tmp_path / "my/studies/db2-striping.ipynb"
     copy.parent.mkdir(parents=True)
@@ -110,6 +120,7 @@ def test_naming_a_study_beside_an_edited_copy_says_which_one_runs(refused, tmp_p
 
 def test_an_edited_copy_runs_with_new_numbers_and_a_warning(scratch_project):
     edited = STRIPING.replace("start_us=5)", "start_us=50)")
+    edited = edited.replace("if test.waits_apart:", "if test.wait_us > 0:")
     (scratch_project.root / "mine.ipynb").write_text(edited, encoding="utf-8")
     done = scratch_project.ziolab("reproduce", "mine.ipynb", "--out", "out", "--format", "json")
     assert done.returncode == 0, done.stderr
@@ -120,6 +131,11 @@ def test_an_edited_copy_runs_with_new_numbers_and_a_warning(scratch_project):
     assert page.select_one("[data-value=four_striped_us]").text == striped_us
     assert f'four_striped_us\\">{striped_us}<' not in STRIPING
     assert "The text may no longer hold" in page.select_one("aside").text
+    online = "db2-striping.brokerage.striped.log-write"
+    assert any(line.startswith(f"{online}: disagrees") for line in result["differs_from_book"])
+    scorecard = pd.read_csv(scratch_project.root / result["scorecard"], index_col="id")
+    assert scorecard.loc[online, "verdict"] == "disagrees"
+    assert "Your model beside the book's. A smaller" in page.text
     assert list(broken_links(scratch_project.root / result["notebook"])) == []
     assert (scratch_project.root / "mine.ipynb").read_text(encoding="utf-8") == edited
 
@@ -150,8 +166,8 @@ def test_an_altered_published_figure_fails_and_is_named(scratch_project):
 
 
 def test_an_altered_model_or_chapter_fails_and_names_what_no_longer_holds(scratch_project):
-    transfer = "size_bytes / self.rate_mb_per_s"
-    scratch_project.replace("lib/ziolab/hardware/channels.py", transfer, f"0.9 * {transfer}")
+    transfer = "blocks * block_bytes / link_mb_per_s"
+    scratch_project.replace("studies/sas-zhpf.ipynb", transfer, f"0.9 * {transfer}")
     scratch_project.replace("studies/sas-zhpf.ipynb", "miss_table()) == 8", "miss_table()) == 0")
     done = scratch_project.ziolab("reproduce", "studies/sas-zhpf.ipynb", "--format", "json")
     assert done.returncode == 1, done.stderr

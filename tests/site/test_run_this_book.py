@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from urllib.request import urlretrieve
 
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
@@ -146,8 +147,10 @@ def test_a_downloaded_chapter_reads_well_and_follows_its_parameters(
         expect(page).not_to_contain_text("may no longer hold")
 
         retype(tab, "start_us=5)", "start_us=50)")
+        retype(tab, "if test.waits_apart:", "if test.wait_us > 0:")
         run_all(tab)
         expect(outputs.filter(has_text="four_striped_us is now")).to_be_visible()
+        expect(outputs.filter(has_text="verdicts changed").first).to_be_visible()
         expect(outputs.filter(has_text="a gain for four pages on four stripes")).to_be_visible()
         expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
@@ -159,7 +162,11 @@ def test_the_commands_for_a_terminal_show_the_readers_case(reader, site):
         *printed_under(site, "Rerun a chapter"),
         "jupyter nbconvert --to html mine.ipynb",
     ]
-    run_script(lines, folder, environment)
+    (example,) = page_of(site, "book/run-this-book.html").select(".highlight-python")
+    said = run_script([*lines, f"python - <<'END'\n{example.text}END"], folder, environment).stdout
+    swept = pd.read_csv(folder / "my-book/sweep/sweep.csv", index_col="pages_per_commit")
+    change = swept["quiet_change_percent"][100]
+    assert len(swept) == 10 and re.search(rf"100.0 +quiet_change_percent +{change:.6f}", said)
     for name, case in (
         ("rerun/db2-striping.html", "With 8 stripes and 10 pages"),
         ("my-rerun/db2-striping.html", "With 4 stripes and 100 pages"),

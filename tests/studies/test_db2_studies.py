@@ -6,6 +6,7 @@ from ziolab.experiments import db2_striping, db2_zhyperlink_2019, db2_zhyperlink
 from ziolab.experiments.zhyperlink import ZHPF, ZHYPERLINK
 from ziolab.inference import central_values
 from ziolab.validation import calibration, load_study, published
+from ziolab.validation.models import fit_and_score
 
 STRIPING = load_study("db2-striping")
 
@@ -59,18 +60,24 @@ def test_the_read_fit_recovers_the_rate_behind_a_made_up_figure():
     assert fit.values["reads_per_ms"] == pytest.approx(3, rel=1e-4)
 
 
-def test_matching_draws_give_both_cuts_and_stay_in_their_ranges():
-    kept = load_study("db2-zhyperlink-2021").matching_draws(60, 30, tries=40)
+@pytest.fixture(scope="module")
+def inserts():
+    return fit_and_score("db2-zhyperlink-2021", db2_zhyperlink_2021.library_model)
+
+
+def test_matching_draws_give_both_cuts_and_stay_in_their_ranges(inserts):
+    kept = load_study("db2-zhyperlink-2021").matching_draws(inserts, 60, 30, tries=40)
     assert 0 < len(kept) < 40
-    parameters = list(load_study("db2-zhyperlink-2021").fit({}).values)
-    for draw in kept[parameters].to_dict("records"):
+    for draw in kept[list(inserts.fit.values)].to_dict("records"):
         before, after = (db2_zhyperlink_2021.run(draw, log) for log in (ZHPF, ZHYPERLINK))
         assert 1 - after.log_wait_us / before.log_wait_us == pytest.approx(0.6, abs=0.03)
         assert 1 - after.latency_us / before.latency_us == pytest.approx(0.3, abs=0.03)
         assert all(p.low <= draw[p.name] <= p.high for p in db2_zhyperlink_2021.WORKLOAD_PARAMETERS)
 
 
-@pytest.mark.parametrize("cuts, message", [((99, 1), "none of 5 draws"), ((20, 0), "latency")])
-def test_cuts_that_no_draw_can_give_are_refused(cuts, message):
-    with pytest.raises(ValueError, match=message):
-        load_study("db2-zhyperlink-2021").matching_draws(*cuts, tries=5)
+def test_cuts_that_no_draw_can_give_get_the_nearest_draws_and_their_misses(inserts):
+    matching_draws = load_study("db2-zhyperlink-2021").matching_draws
+    misses = matching_draws(inserts, 99, 1, tries=5)["miss_points"]
+    assert len(misses) == 3 and misses.min() > 3
+    with pytest.raises(ValueError, match="latency"):
+        matching_draws(inserts, 20, 0, tries=5)

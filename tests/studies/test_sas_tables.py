@@ -1,4 +1,4 @@
-"""The SAS chapter prints the load tests whole, and its checks against the library can fail."""
+"""The SAS chapter prints the load tests whole."""
 
 import re
 
@@ -23,11 +23,3 @@ def test_a_load_test_shows_every_cell_of_the_ledger_under_its_protocol(table, mo
             if re.match(rf"sas-zhpf\.table{table}\.{protocol}\.", key)
         ]
         assert sorted(float(cell) for cell in cells if cell != "–") == sorted(in_ledger)
-
-
-@pytest.mark.parametrize("library_us, holds", [(62.0, True), (62.1, False)])
-def test_a_step_that_differs_from_the_library_is_reported(library_us, holds, monkeypatch):
-    checks = []
-    monkeypatch.setattr(tables, "soft_assert", lambda condition, _: checks.append(condition))
-    tables.check_against_library("Demand", {("ccw",): 62.0}, {("ccw",): library_us})
-    assert checks == [holds]

@@ -91,10 +91,11 @@ def recompute(study: str | None = None) -> dict[str, Recomputed]:
     (12.0, [[12.9, 12.5, 13.2]], False)
     """
     claims = load_claims()
-    return {key: _answer(row, claims) for key, row in load_arithmetic(study).items()}
+    return {key: recomputed(row, claims) for key, row in load_arithmetic(study).items()}
 
 
-def _answer(arithmetic: Arithmetic, claims: Mapping[str, Claim]) -> Recomputed:
+def recomputed(arithmetic: Arithmetic, claims: Mapping[str, Claim]) -> Recomputed:
+    """Evaluate one formula on these claims, with the interval that their rounding allows."""
     if unknown := {*arithmetic.parents, arithmetic.target} - {*claims, ""}:
         raise ValueError(f"{arithmetic.id} names {min(unknown)}, which the ledger lacks; add it")
 

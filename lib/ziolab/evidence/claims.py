@@ -1,7 +1,11 @@
 """What the studies' publications say, as typed rows."""
 
 import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
 from ziolab.resources import data_dir
 
@@ -15,6 +19,7 @@ STUDY_IDS = (
 )
 MESSAGE_SIZES_KIB = (2, 4, 16, 32, 64, 96, 128, 256, 512, 1024, 2048, 4096)
 """The steps along every chart of the MQ report."""
+_IS_SHUT = ContextVar("figures_shut", default=False)
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,40 @@ class Claim:
         return self.value - self.resolution, self.top + self.resolution
 
 
+@contextmanager
+def figures_shut() -> Iterator[None]:
+    """Refuse to give out any published figure for a while. A page's model runs inside this."""
+    token = _IS_SHUT.set(True)
+    try:
+        yield
+    finally:
+        _IS_SHUT.reset(token)
+
+
+def require_open() -> None:
+    if _IS_SHUT.get():
+        raise PermissionError("a model may not read the published figures, since some are held out")
+
+
+class PublishedFigures(dict[str, float]):
+    """Published figures by id, which a page may draw but its model may not read."""
+
+    def __getitem__(self, key: str) -> float:
+        require_open()
+        return super().__getitem__(key)
+
+    def __getattribute__(self, name: str) -> Any:
+        require_open()
+        return super().__getattribute__(name)
+
+    def by_short_id(self) -> "PublishedFigures":
+        """Return the same figures, without the study's name at the start of each id."""
+        return PublishedFigures({key.partition(".")[2]: value for key, value in self.items()})
+
+
 def read_rows(relative_path: str) -> list[dict[str, str]]:
     """Read a CSV file in the data folder, and return a dictionary for each row."""
+    require_open()
     with (data_dir() / relative_path).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, restval=""))
 

@@ -1,13 +1,14 @@
 """IBM's tests of a Db2 log on one volume and on four, with a DS8800 (note swg27045811)."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ziolab.experiments.setups import Setup, rise_percent
-from ziolab.experiments.symbols import as_parameter, check_agrees, model_values
-from ziolab.hardware import PAGE_BYTES, Link
+from ziolab.experiments.symbols import as_parameter, check_agrees, model_values, without_own
+from ziolab.hardware import PAGE_BYTES, Link, Volume
 from ziolab.inference import Parameter, Values
 from ziolab.model import Logger, Machine, Product, build_logger, load_parameters
 from ziolab.model.names import check_short_names
@@ -17,6 +18,7 @@ from ziolab.paths import (
     Series,
     Stage,
     mean_time_us,
+    requests,
     striped,
     volume_write,
 )
@@ -156,11 +158,17 @@ def contended_write(values: Values, stripes: int, delay_us: float, *, independen
 
     Assumes: the delay's standard deviation equals its mean, as for a wait in a simple queue.
     """
-    delay = Stage("wait for other work", "contention", delay_us, variation=1)
-    if not independent:
-        return Series((write(values, stripes), delay))
-    volume = machine(values).storage.volume
-    delayed = Series((volume_write(volume), delay))
+    if independent:
+        return _waiting_apart(machine(values).storage.volume, stripes, delay_us)
+    return Series((write(values, stripes), _delay(delay_us)))
+
+
+def _delay(mean_us: float) -> Stage:
+    return Stage("wait for other work", "contention", mean_us, variation=1)
+
+
+def _waiting_apart(volume: Volume, stripes: int, delay_us: float) -> Path:
+    delayed = Series((volume_write(volume), _delay(delay_us)))
     return striped(delayed, stripes, volume.striped_us, volume.further_stripe_us)
 
 
@@ -182,6 +190,59 @@ def break_even_pages(values: Values, stripes: int) -> int:
     If there is no such size, the result is one page more than a full write.
     """
     return int(np.flatnonzero(commit_ratios(values, stripes) >= 1)[-1]) + 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class CommitTest:
+    """A lone commit, as the chapter's model is given it.
+
+    Other work holds up its write for `wait_us` on average. The stripes wait together, unless
+    `waits_apart` is true.
+    """
+
+    pages: float
+    stripes: int
+    copies: int = 1
+    wait_us: float = 0.0
+    waits_apart: bool = False
+
+    outputs: ClassVar = ("write_us", "commit_us")
+    signed: ClassVar = ()
+
+    def __str__(self) -> str:
+        volumes = "one volume" if self.stripes == 1 else f"{self.stripes} stripes"
+        return (
+            f"the test of {self.pages:g}-page commits on {volumes}"
+            + " with two copies" * (self.copies == 2)
+            + f", on {'busy' if self.wait_us else 'quiet'} disks"
+        )
+
+
+def library_model(values: Values, test: CommitTest) -> dict[str, float]:
+    """Run a test with `ziolab.model`. As shipped, the chapter's model gives the same."""
+    logger = _logger(values, test.stripes, test.copies)
+    time_us = mean_time_us(logger.writer.path, test.pages) + test.wait_us
+    if test.waits_apart:
+        volume = machine(values).with_error("db2", logger.layout).storage.volume
+        delayed = _waiting_apart(volume, test.stripes, test.wait_us)
+        time_us = mean_time_us(requests.copies(delayed, test.copies), test.pages)
+    return {"write_us": time_us, "commit_us": logger.host_us + time_us}
+
+
+def plain_values(values: Values, test: CommitTest) -> dict[str, float]:
+    """Return the chapter's parameters, with this draw's model error for the test's layout."""
+    on = machine(without_own(values, _SHORT_NAMES))
+    volume = on.with_error("db2", LogLayout(test.stripes, test.copies)).storage.volume
+    return {
+        "overhead_us": volume.start_us + volume.fixed_us,
+        "page_us": volume.shared_page_us + volume.page_us,
+        "host_us": values["host_us"],
+        "start_us": volume.start_us + volume.further_stripe_us,
+        "striped_us": volume.striped_us,
+        "link_us": volume.shared_page_us,
+        "host_start_us": volume.start_us,
+        "variation": volume.variation,
+    }
 
 
 def _joint_figures(machine: Machine, db2: Product, _: Values) -> dict[str, float]:

@@ -1,7 +1,8 @@
 """IBM's 2019 tests: the CPU cost of zHyperLink reads, and inserts that split index pages."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -174,7 +175,7 @@ def break_even_speed(values: Values) -> float:
     return values["saved_cpu_us"] / values["sync_read_us"]
 
 
-class _CoarseWriter(LogWriter):
+class CoarseWriter(LogWriter):
     """A log writer with fewer possible service times, but the same mean.
 
     This saves time, because `solve_latch` solves the Markov chain many times.
@@ -206,12 +207,72 @@ def splitting_threads(logger: Logger, values: Values, threads: int = THREADS) ->
     The write cache is left out, because the test's one-page writes are far too few to fill it.
     """
     return solve_latch(
-        _CoarseWriter(logger.writer.path, logger.writer.overhead_us, logger.writer.max_pages),
+        CoarseWriter(logger.writer.path, logger.writer.overhead_us, logger.writer.max_pages),
         ClosedLoad(threads // MEMBERS, values["work_us"] + logger.host_us, PAGE_BYTES),
         holds_per_transaction=values["splits"],
         work_under_latch_us=values["split_us"] + logger.host_us,
         latches=INDEXES,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadTest:
+    """The read test, as the chapter's model is given it. The rate matters only for the engines."""
+
+    pool_gb: float
+    engine_speed: float = 1.0
+    reads_per_s: float = 0.0
+
+    kind: ClassVar = "reads"
+    outputs: ClassVar[tuple[str, ...]] = (
+        *("cpu_rise_percent", "elapsed_cut_percent", "extra_cpu_us", "zhpf_wait_us"),
+        *("zhyperlink_wait_us", "wait_saved_s_per_s", "spin_engines", "extra_engines"),
+    )
+    signed: ClassVar = outputs
+
+    def __str__(self) -> str:
+        return f"the test of reads with {self.pool_gb:g} GB of buffer pools"
+
+
+@dataclass(frozen=True, kw_only=True)
+class InsertTest:
+    """The insert test on one layout of the log. The `threads` are those of both members."""
+
+    layout: LogLayout
+    threads: int = THREADS
+
+    kind: ClassVar = "inserts"
+    outputs: ClassVar = ("transactions_per_s", "log_wait_us", "hold_us", "latch_share")
+    signed: ClassVar = ("latch_share",)
+
+    def __str__(self) -> str:
+        return f"the test of inserts on {zhyperlink.in_words(self.layout)}"
+
+
+def library_model(values: Values, test: ReadTest | InsertTest) -> dict[str, float]:
+    """Run a test with `ziolab.model`. As shipped, the chapter's model gives the same."""
+    if isinstance(test, ReadTest):
+        speed = test.engine_speed
+        extra_us = spin_cost_us(values["sync_read_us"], values["saved_cpu_us"], speed)
+        effect, bill = (
+            reads(values, test.pool_gb, speed),
+            read_bill(values, test.reads_per_s, speed),
+        )
+        return asdict(effect) | asdict(bill) | {"extra_cpu_us": extra_us}
+    found = inserts(values, test.layout, test.threads)
+    return {
+        "transactions_per_s": found.transactions_per_s,
+        "log_wait_us": found.hold_us - values["split_us"],
+        "hold_us": found.hold_us,
+        "latch_share": found.latch_busy_share,
+    }
+
+
+def plain_values(values: Values, test: ReadTest | InsertTest) -> dict[str, float]:
+    plain = {each.name: values[each.name] for each in (*READ_PARAMETERS, *WORKLOAD_PARAMETERS)}
+    if isinstance(test, InsertTest):
+        plain |= zhyperlink.plain_write_values(values, test.layout)
+    return plain
 
 
 def _joint_figures(machine: Machine, db2: Product, values: Values) -> dict[str, float]:

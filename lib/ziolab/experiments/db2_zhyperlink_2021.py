@@ -1,6 +1,7 @@
 """IBM's 2021 test: Db2 threads that insert and commit, with dual logs on zHPF or zHyperLink."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ziolab.experiments import zhyperlink
 from ziolab.experiments.setups import Setup, fall_percent
@@ -77,6 +78,40 @@ def run(
     )
     wait_us = found.commit_wait_us
     return Run(found.logger.writer.path, found.log, wait_us, rows * values["row_us"] + wait_us)
+
+
+@dataclass(frozen=True, kw_only=True)
+class InsertTest:
+    """The inserting threads on one layout of the log, as the chapter's model is given them."""
+
+    layout: LogLayout
+    threads: int = THREADS
+    rows: int = ROWS_PER_COMMIT
+
+    outputs: ClassVar = (
+        *("log_wait_us", "latency_us", "commits_per_s", "commits_per_write", "spin_engines"),
+    )
+    signed: ClassVar = ("spin_engines",)
+
+    def __str__(self) -> str:
+        return f"the {self.threads}-thread test on {zhyperlink.in_words(self.layout)}"
+
+
+def library_model(values: Values, test: InsertTest) -> dict[str, float]:
+    """Run a test with `ziolab.model`. As shipped, the chapter's model gives the same."""
+    found = run(values, test.layout, test.threads, test.rows)
+    return {
+        "log_wait_us": found.log_wait_us,
+        "latency_us": found.latency_us,
+        "commits_per_s": found.log.commits_per_s,
+        "commits_per_write": found.log.commits_per_write,
+        "spin_engines": found.spin_engines,
+    }
+
+
+def plain_values(values: Values, test: InsertTest) -> dict[str, float]:
+    workload = {each.name: values[each.name] for each in WORKLOAD_PARAMETERS}
+    return zhyperlink.plain_write_values(values, test.layout) | workload
 
 
 def _joint_figures(machine: Machine, db2: Product, values: Values) -> dict[str, float]:

@@ -4,9 +4,11 @@ A *requester* sends a message and waits for the reply, which is one *exchange*. 
 commits: the request is put, then it is taken and answered, and then the reply is taken.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 from ziolab.hardware import (
     FIBRE_ROUND_TRIP_US_PER_KM,
@@ -25,6 +27,10 @@ from ziolab.solvers import ClosedLoad, OpenLoad
 PRODUCT = "mqlinux"
 COMMITS_PER_EXCHANGE = 3
 _APPLIANCE_LOGS = 10
+_EXCHANGE_FIGURES = (
+    *("exchanges_per_s", "exchange_us", "log_mb_per_s"),
+    *("write_us", "write_kb", "writes_per_exchange"),
+)
 _COMMITS, _EXCHANGES_EACH = 3000, 8
 
 
@@ -45,6 +51,31 @@ class DelayTest:
     paced_per_s: float = 0.0
     round_trips: float = 1.0
     logger_features: frozenset[str] | None = None
+
+    signed: ClassVar = ()
+
+    def __str__(self) -> str:
+        load = f"{self.requesters} sending {self.size_bytes:,.0f}-byte messages"
+        if not self.requesters:
+            load = f"plain writes of {self.size_bytes:,.0f} bytes"
+        mirrored = "mirrored " * self.mirrored
+        return f"the test on the {mirrored}rig {self.rig}, with {load}, at {self.distance_km:g} km"
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of the figures that a model must give for this run."""
+        return _EXCHANGE_FIGURES if self.requesters else ("raw_mb_per_s",)
+
+    @property
+    def distance_km(self) -> float:
+        """The length of fibre that the delay stands for."""
+        return self.delay_us / FIBRE_ROUND_TRIP_US_PER_KM
+
+    @property
+    def commits(self) -> int:
+        """The length of a simulation, in which every requester makes several exchanges."""
+        threads = self.requesters // max(self.logs, 1)
+        return max(_COMMITS, _EXCHANGES_EACH * COMMITS_PER_EXCHANGE * threads)
 
     @cached_property
     def logs(self) -> int:
@@ -89,12 +120,11 @@ class DelayTest:
             logger = build_logger(machine, product, self.layout)
             return {"raw_mb_per_s": self.size_bytes / logger.write_us(self.size_bytes / PAGE_BYTES)}
         load = self.load(machine, product)
-        commits = max(_COMMITS, _EXCHANGES_EACH * load.sizes_bytes.size)
-        run = run_log(machine, product, self.layout, load, commits=commits)
+        run = run_log(machine, product, self.layout, load, commits=self.commits)
         paced_per_s = COMMITS_PER_EXCHANGE * load.threads * self.paced_per_s
         if 0 < paced_per_s < run.offered_per_s:
             arrivals = OpenLoad(paced_per_s, load.sizes_bytes[0].tolist(), load.jitter_bytes)
-            run = run_log(machine, product, self.layout, arrivals, commits=commits)
+            run = run_log(machine, product, self.layout, arrivals, commits=self.commits)
         return self._figures(run, float(load.thinks_us[0]))
 
     def load(self, machine: Machine, product: Product) -> ClosedLoad:
@@ -121,3 +151,36 @@ class DelayTest:
             "write_kb": write_kb,
             "writes_per_exchange": COMMITS_PER_EXCHANGE / run.log.commits_per_write,
         }
+
+
+def library_model(values: Values, test: DelayTest) -> Mapping[str, float]:
+    """Run a test with `ziolab.model`. As shipped, the chapter's model gives the same."""
+    return test.measure(values)
+
+
+def plain_values(values: Values, test: DelayTest) -> dict[str, float]:
+    """Return the parameters of the test's own rig, with this draw's model error in them."""
+    on, mq = test.machine(values).with_error(PRODUCT, test.layout), Product.of(PRODUCT, values)
+    volume, mirror, cache, costs = (
+        on.storage.volume,
+        on.storage.mirror,
+        on.storage.cache,
+        mq.messages,
+    )
+    assert mirror is not None and costs is not None
+    to_all_logs = test.logs / test.layout.amplification
+    return {
+        "fixed_us": volume.fixed_us,
+        "page_us": volume.page_us,
+        "mirror_fixed_us": mirror.fixed_us,
+        "mirror_page_us": mirror.page_us,
+        "disks_mb_per_s": cache.drain_mb_per_s * to_all_logs if cache else math.inf,
+        "writer_us": on.write_cpu_factor * mq.writer_us,
+        "max_pages": mq.max_pages,
+        "buffer_pages": mq.buffer_pages,
+        "work_us": on.host_factor * costs.work_us,
+        "kib_us": on.host_factor * costs.kib_us,
+        "variation": costs.variation,
+        "record_bytes": costs.record_bytes,
+        "growth": costs.growth,
+    }

@@ -5,13 +5,14 @@ The report gives its results as the bars of six charts, and this module runs the
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import Any, ClassVar
 
 import numpy as np
 
-from ziolab.experiments.setups import Description, Setup
+from ziolab.experiments.setups import Description, Setup, StudyModel
 from ziolab.experiments.symbols import as_parameter, model_values
 from ziolab.hardware import Storage
 from ziolab.inference import Model, Parameter, Values, log_residuals
@@ -27,6 +28,7 @@ from ziolab.model import (
     run_log,
 )
 from ziolab.model.names import check_short_names
+from ziolab.model.slowness import LayoutError
 from ziolab.model.solving import USUAL_COMMITS
 from ziolab.paths import LogLayout
 from ziolab.paths.layout import MirrorMode
@@ -47,6 +49,7 @@ __all__ = [
 
 MACHINE = "z14-ds8870"
 TASKS, STRIPES = 3, 4
+THROTTLING_STEPS = 5
 #: The sizes of message that the report tests.
 MESSAGE_SIZES_KIB = (2, 4, 16, 32, 64, 96, 128, 256, 512, 1024, 2048, 4096)
 #: The report's three configurations, and the kind of mirror in each. PPRC is Metro Mirror.
@@ -94,13 +97,14 @@ _SHORT_NAMES = ("seed", *(each.name for each in PARAMETERS))
 STUDY = "mq-zhyperwrite"
 #: The names of the MQ report's charts, as they appear in the ledger's ids.
 CHARTS = ("io-time", "commit-time", "log-rate", "cpu-cost", "dual-io-time", "dual-log-rate")
-QUANTITIES: Mapping[str, Callable[["Reading"], float]] = {
-    "io-time": lambda reading: reading.io_time_us,
-    "commit-time": lambda reading: reading.log.commit_wait_us,
-    "log-rate": lambda reading: reading.log.log_mb_per_s,
-    "cpu-cost": lambda reading: reading.cpu_us_per_mb,
-    "srb": lambda reading: reading.srb_us_per_mb,
-    "stall": lambda reading: reading.log.cache_stall_share,
+#: The output of the model that each chart shows.
+OUTPUTS = {
+    "io-time": "io_time_us",
+    "commit-time": "commit_time_us",
+    "log-rate": "log_mb_per_s",
+    "cpu-cost": "cpu_us_per_mb",
+    "srb": "srb_us_per_mb",
+    "stall": "stall_share",
 }
 _MEASURED = {
     "io-time": ("write time", "I/O time", "us"),
@@ -168,6 +172,108 @@ def reading_of(run: LogRun, mechanisms: Mechanisms = ALL_MECHANISMS) -> Reading:
     return Reading(run.log, io_time_us, run.srb_us_per_mb, run.cpu_us_per_mb)
 
 
+@dataclass(frozen=True, kw_only=True)
+class ChartTest:
+    """One run of the report's tasks, as the chapter's model is given it.
+
+    `think_us`, if given, replaces every task's own work, in order to throttle the tasks. `commits`
+    is the length of the simulation.
+    """
+
+    message_kib: float
+    mirror: MirrorMode = "none"
+    logs: int = 1
+    is_archived: bool = True
+    distance_km: float = 0.0
+    tasks: int = TASKS
+    stripes: int = STRIPES
+    think_us: float | None = None
+    commits: int = USUAL_COMMITS
+
+    outputs: ClassVar = (
+        *("io_time_us", "commit_time_us", "log_mb_per_s", "srb_us_per_mb", "cpu_us_per_mb"),
+        *("stall_share", "pages_per_write", "commits_per_s", "new_pages_per_s"),
+    )
+    signed: ClassVar = ("stall_share",)
+
+    def __str__(self) -> str:
+        mirror = {"none": "no mirror", "metro_mirror": "Metro Mirror"}.get(
+            self.mirror, "zHyperWrite"
+        )
+        return (
+            f"the test of {self.message_kib:g} KB messages with {mirror}"
+            + f" at {self.distance_km:g} km" * bool(self.distance_km)
+            + f" and {'one log' if self.logs == 1 else 'two logs'}"
+            + ", throttled" * (self.think_us is not None)
+        )
+
+    @property
+    def archives(self) -> int:
+        return self.logs * self.is_archived
+
+    @property
+    def message_sizes_kib(self) -> list[float]:
+        """The size that each task sends. The last size repeats."""
+        return [SMALL_TASK_KIB, self.message_kib][-self.tasks :]
+
+    @property
+    def layout(self) -> LogLayout:
+        mirroring: dict[str, Any] = {"mirror": self.mirror, "distance_km": self.distance_km}
+        return LogLayout(self.stripes, self.logs, archives=self.archives, **mirroring)
+
+
+def library_model(
+    values: Values, test: ChartTest, mechanisms: Mechanisms = ALL_MECHANISMS
+) -> dict[str, float]:
+    """Run a test with `ziolab.model`. As shipped, the chapter's model gives the same."""
+    on, mq = machine(values), product(values)
+    load = laboratory_load(on, mq, test.message_kib, test.tasks)
+    if test.think_us is not None:
+        load = replace(load, think_us=test.think_us)
+    length = {"commits": test.commits, "seed": int(values.get("seed", 0))}
+    return _figures_of(
+        run_log(on, mq, test.layout, load, mechanisms=mechanisms, **length), mechanisms
+    )
+
+
+def _figures_of(run: LogRun, mechanisms: Mechanisms) -> dict[str, float]:
+    reading, log = reading_of(run, mechanisms), run.log
+    return {
+        "io_time_us": reading.io_time_us,
+        "commit_time_us": log.commit_wait_us,
+        "srb_us_per_mb": reading.srb_us_per_mb,
+        "cpu_us_per_mb": reading.cpu_us_per_mb,
+        "stall_share": log.cache_stall_share,
+        "log_mb_per_s": log.log_mb_per_s,
+        "pages_per_write": log.pages_per_write,
+        "commits_per_s": log.commits_per_s,
+        "new_pages_per_s": log.new_pages_per_s,
+    }
+
+
+def plain_values(values: Values, test: ChartTest) -> dict[str, float]:
+    """Return the chapter's parameters, with this draw's model error for the test's layout."""
+    draw = int(values.get("site.layout.draw", 0))
+    error = LayoutError(size=values.get("site.layout.error", 0.0), draw=draw)
+    slow = error.slowness(f"{MACHINE} mq", test.layout)
+    factors = {
+        **dict.fromkeys(("page_us", "start_us", "shared_page_us", "mirror_page_us"), slow.page),
+        **dict.fromkeys(("write_cpu_us", "io_cpu_us"), slow.write_cpu),
+        **dict.fromkeys(("log_cpu_us", "archive_cpu_us"), slow.byte_cpu),
+        **{"fixed_us": slow.fixed, "mirror_fixed_us": slow.mirror},
+    }
+    plain = {name: factors.get(name, 1) * values[name] for name in SYMBOLS}
+    plain["drain_mb_per_s"] /= slow.drain
+    return plain | {"max_pages": round(plain["max_pages"]), "seed": int(values.get("seed", 0))}
+
+
+def throttled_think_us(
+    tasks: int, commits_per_s: float, wait_us: float, times_too_fast: float
+) -> float:
+    """By Little's law, a task's cycle must stretch as much as the rate must fall."""
+    return max(1e6 * tasks / commits_per_s * times_too_fast - wait_us, 0)
+
+
 class Rig:
     """An MQ queue manager with one layout of its log, which can be run under any load.
 
@@ -205,13 +311,13 @@ class Rig:
         """Simulate the report's tasks, with equal pauses that hold the log to the given rate."""
         load = report_load(self.values, message_kib)
         reading = self.run(load)
-        for _ in range(5):
-            # By Little's law a task's cycle must stretch as much as the rate must fall.
-            cycle_us = 1e6 * load.threads / reading.log.commits_per_s
-            think_us = (
-                cycle_us * reading.log.log_mb_per_s / log_mb_per_s - reading.log.commit_wait_us
+        for _ in range(THROTTLING_STEPS):
+            log = reading.log
+            excess = log.log_mb_per_s / log_mb_per_s
+            think_us = throttled_think_us(
+                load.threads, log.commits_per_s, log.commit_wait_us, excess
             )
-            reading = self.run(replace(load, think_us=max(think_us, 0)))
+            reading = self.run(replace(load, think_us=think_us))
         return reading
 
 
@@ -286,68 +392,64 @@ def _describe(key: str, bar: Bar) -> Description:
     )
 
 
-def bar_setups(
-    keys: Iterable[str],
-    tasks: int = TASKS,
-    stripes: int = STRIPES,
-    mechanisms: Mechanisms = ALL_MECHANISMS,
-    commits: int = USUAL_COMMITS,
-) -> list[Setup]:
-    """Return the set-ups that model the bars among these ids, one for each layout of the log."""
-
-    def measure(
-        layout: LogLayout, bars: Mapping[str, Bar], machine: Machine, product: Product, _: Values
-    ) -> dict[str, float]:
-        readings = {}
-        for kib in {bar.size_kib for bar in bars.values()}:
-            load = laboratory_load(machine, product, kib, tasks)
-            run = run_log(machine, product, layout, load, mechanisms=mechanisms, commits=commits)
-            readings[kib] = reading_of(run, mechanisms)
-        return {key: QUANTITIES[b.quantity](readings[b.size_kib]) for key, b in bars.items()}
-
-    by_layout: dict[LogLayout, dict[str, Bar]] = defaultdict(dict)
+def by_layout(keys: Iterable[str]) -> list[dict[str, Bar]]:
+    """Group the bars among these ids by the layout of their log."""
+    groups: dict[tuple[str, int], dict[str, Bar]] = defaultdict(dict)
     for key in filter(is_measurement, keys):
         bar = bar_of(key)
-        layout = report_layout({"stripes": stripes}, MIRRORS[bar.configuration], bar.logs)
-        by_layout[layout][key] = bar
+        groups[bar.configuration, bar.logs][key] = bar
+    return list(groups.values())
+
+
+def bar_setups(keys: Iterable[str]) -> list[Setup]:
+    """Return the joint fit's set-ups for the bars among these ids, one for each layout."""
+
+    def measure(bars: Iterable[str], on: Machine, mq: Product, _: Values) -> Mapping[str, float]:
+        def on_this_machine(_: Values, test: ChartTest) -> dict[str, float]:
+            load = laboratory_load(on, mq, test.message_kib)
+            return _figures_of(run_log(on, mq, test.layout, load), ALL_MECHANISMS)
+
+        return chart_model(bars, on_this_machine)({})
+
     return [
-        Setup(source=STUDY, machine=MACHINE, product="mq", measure=partial(measure, *each))
-        for each in by_layout.items()
+        Setup(source=STUDY, machine=MACHINE, product="mq", measure=partial(measure, bars))
+        for bars in by_layout(keys)
     ]
 
 
 def chart_model(
-    keys: Iterable[str],
-    mechanisms: Mechanisms = ALL_MECHANISMS,
-    *,
-    distance_km: float = 0.0,
-    commits: int = USUAL_COMMITS,
+    keys: Iterable[str], model: StudyModel[ChartTest] = library_model, **settings: Any
 ) -> Model:
     """Return a function that computes the named bars from the values of the parameters.
 
-    Each run is simulated only once, however many charts it appears in.
+    `settings` changes fields of every test. Each run is made only once, however many charts it
+    appears in.
     """
     bars = {key: bar_of(key) for key in keys}
 
-    def model(values: Values) -> dict[str, float]:
-        @cache
-        def rig(configuration: str, logs: int) -> Rig:
-            layout = report_layout(values, MIRRORS[configuration], logs)
-            return Rig(values, replace(layout, distance_km=distance_km), mechanisms=mechanisms)
+    def heights(values: Values) -> dict[str, float]:
+        assumed: dict[str, Any] = {
+            name: int(values[name]) for name in ("tasks", "stripes") if name in values
+        }
 
         @cache
-        def reading(configuration: str, logs: int, size_kib: int) -> Reading:
-            return rig(configuration, logs).at_full_speed(size_kib, commits)
+        def run(configuration: str, logs: int, size_kib: int) -> Mapping[str, float]:
+            test = ChartTest(message_kib=size_kib, mirror=MIRRORS[configuration], logs=logs)
+            return model(values, replace(test, **assumed | settings))
 
         return {
-            key: QUANTITIES[bar.quantity](reading(bar.configuration, bar.logs, bar.size_kib))
+            key: run(bar.configuration, bar.logs, bar.size_kib)[OUTPUTS[bar.quantity]]
             for key, bar in bars.items()
         }
 
-    return model
+    return heights
+
+
+def with_mechanisms(mechanisms: Mechanisms) -> StudyModel[ChartTest]:
+    return partial(library_model, mechanisms=mechanisms)
 
 
 def rms_error(observed: Values, values: Values, mechanisms: Mechanisms = ALL_MECHANISMS) -> float:
     """Return the root mean square of log(model / published) over the observed bars."""
-    residuals = log_residuals(chart_model(observed, mechanisms), values, observed)
+    residuals = log_residuals(chart_model(observed, with_mechanisms(mechanisms)), values, observed)
     return float(np.sqrt(np.mean(residuals**2)))

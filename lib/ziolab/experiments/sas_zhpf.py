@@ -1,13 +1,14 @@
 """SAS's tests of CCW and zHPF channel programs, on a z196 with a DS8800 (paper SAS1715-2015)."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ziolab.experiments.setups import Setup
 from ziolab.hardware import Channel, Link
 from ziolab.inference import Parameter, Values
 from ziolab.model import Machine, Product
 from ziolab.model.names import check_names
-from ziolab.paths import channel_read, mean_time_us
+from ziolab.paths import channel_read, demands
 from ziolab.solvers import StreamsResult, solve_streams
 
 __all__ = [
@@ -89,7 +90,7 @@ class Job:
 
     pattern: str
     member: str
-    page_bytes: int
+    page_bytes: float
     pages: int
 
 
@@ -137,16 +138,23 @@ def channel_time_s(values: Values, protocol: str, job: Job, block_bytes: int) ->
     Assumes: the job waits for each I/O; a write costs the channel what a read does; and a page
     keeps its size at any block size, unless it must grow to hold one block.
     """
+    return sum(_times_s(values, protocol, job, block_bytes, LINK))
+
+
+def _times_s(values: Values, protocol: str, job: Job, block_bytes: int, link: Link) -> list[float]:
+    """Return a job's total time in the channel's processor, and its total time on the link."""
     page_bytes = max(job.page_bytes, block_bytes)
     pages = job.pages * job.page_bytes / page_bytes
     pages_per_io, moves_per_page = {
         "sequential read": (values["sequential_pages"], 1.0),
         "random read": (1.0, values["random_visits"]),
         "random write": (1.0, values["random_visits"] * values["ios_per_update"]),
+        "counted": (1.0, 1.0),
     }[job.pattern]
-    one_io = channel_read(channel(values, protocol, block_bytes), LINK, block_bytes)
-    io_us = mean_time_us(one_io, pages_per_io * page_bytes / block_bytes)
-    return pages * moves_per_page / pages_per_io * io_us / 1e6
+    one_io = channel_read(channel(values, protocol, block_bytes), link, block_bytes)
+    needs = demands(one_io, pages_per_io * page_bytes / block_bytes)
+    ios = pages * moves_per_page / pages_per_io
+    return [ios * needs[part].time_us / 1e6 for part in ("channel processor", "link")]
 
 
 def elapsed_s(
@@ -158,6 +166,76 @@ def elapsed_s(
     """
     elsewhere_s = measured_ccw_s - channel_time_s(values, "ccw", job, BLOCK_BYTES)
     return elsewhere_s + channel_time_s(values, protocol, job, block_bytes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadRun:
+    """A load test under one protocol, as the chapter's model is given it."""
+
+    protocol: str
+    load: LoadTest
+
+    kind: ClassVar = "load"
+    outputs: ClassVar = ("reads_per_s", "response_us", "processor_share", "link_share")
+    signed: ClassVar = ()
+
+    def __str__(self) -> str:
+        return (
+            f"the load test of {self.load.streams} streams of {self.load.blocks_per_io}-block "
+            f"reads with {PROTOCOLS[self.protocol]}"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobRun:
+    """A job under one protocol and block size, as the chapter's model is given it.
+
+    The job took `measured_s` with `measured_protocol` and blocks of `measured_block_bytes`. A job
+    whose pattern is "counted" makes one I/O for each of its pages.
+    """
+
+    job: Job
+    protocol: str
+    block_bytes: int
+    measured_s: float
+    measured_protocol: str = "ccw"
+    measured_block_bytes: int = BLOCK_BYTES
+    link: Link = LINK
+
+    kind: ClassVar = "job"
+    outputs: ClassVar = ("elapsed_s", "processor_s", "link_s")
+    signed: ClassVar = ("elapsed_s",)  # A job may be typed with more I/Os than its time allows.
+
+    def __str__(self) -> str:
+        return (
+            f"the test of the {self.job.member} {self.job.pattern} job, with "
+            f"{PROTOCOLS[self.protocol]} and blocks of {self.block_bytes:,} bytes"
+        )
+
+
+def library_model(values: Values, test: LoadRun | JobRun) -> dict[str, float]:
+    """Run a test with the library's paths. As shipped, the chapter's model gives the same."""
+    if isinstance(test, LoadRun):
+        result = under_load(values, test.protocol, test.load)
+        return {
+            "reads_per_s": result.requests_per_s / test.load.channels,
+            "response_us": result.response_us,
+            "processor_share": result.busy_share["channel processor"],
+            "link_share": result.busy_share["link"],
+        }
+    before_s, after_s = (
+        _times_s(values, protocol, test.job, size, test.link)
+        for protocol, size in (
+            (test.measured_protocol, test.measured_block_bytes),
+            (test.protocol, test.block_bytes),
+        )
+    )
+    elapsed = test.measured_s - sum(before_s) + sum(after_s)
+    return dict(zip(test.outputs, (elapsed, *after_s), strict=True))
+
+
+def plain_values(values: Values, _: LoadRun | JobRun) -> dict[str, float]:
+    return {name: values[name] for name in _NAMES}
 
 
 def _joint_figures(machine: Machine, _: Product, __: Values) -> dict[str, float]:

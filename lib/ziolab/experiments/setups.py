@@ -2,12 +2,27 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Protocol, TypedDict, TypeVar
 
 from ziolab.inference import Values
 from ziolab.model import Machine, Product
 
 Measure = Callable[[Machine, Product, Values], Mapping[str, float]]
+_Test = TypeVar("_Test")
+#: A study's physics, `model(values, test)`, which returns that test's figures by name.
+StudyModel = Callable[[Values, _Test], Mapping[str, float]]
+
+
+class PublishedTest(Protocol):
+    """The conditions of one run, which hold no held-out figure. `str` describes them in words."""
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of the figures that a model must return."""
+
+    @property
+    def signed(self) -> tuple[str, ...]:
+        """Those of the outputs that may be zero or negative."""
 
 
 @dataclass(frozen=True, kw_only=True)

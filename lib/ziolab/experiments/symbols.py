@@ -1,7 +1,7 @@
 """Translate between a chapter's short names for parameters and the model's full names."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 
 from ziolab.inference import Parameter, Prior, Values
@@ -29,6 +29,11 @@ def check_agrees(values: Values, settled: Values, cause: str) -> None:
                 f"{key} is given as {values[key]:g}, but {cause} makes it {value:g}: leave one of "
                 f"them out. The study's own values use {cause}, so the change usually belongs there"
             )
+
+
+def without_own(values: Values, short_names: Collection[str]) -> dict[str, float]:
+    """Leave out the parameters that a page added, which the library's model would refuse."""
+    return {name: value for name, value in values.items() if "." in name or name in short_names}
 
 
 def as_parameter(symbol: str, prior: Prior, *, reach: float = 1) -> Parameter:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ziolab.experiments.symbols import as_parameter, check_agrees, model_values
+from ziolab.experiments.symbols import as_parameter, check_agrees, model_values, without_own
 from ziolab.inference import Parameter, Values
 from ziolab.model import Machine, Product, load_parameters
 from ziolab.model.names import check_short_names
@@ -113,3 +113,30 @@ def product(values: Values) -> Product:
     """Build Db2, with the chapters' times for its log writer and for a commit."""
     check_short_names(values, SHORT_NAMES)
     return Product.of("db2", model_values(values, _SYMBOLS, "db2"))
+
+
+def plain_write_values(values: Values, layout: LogLayout) -> dict[str, float]:
+    """Return the times of a log write by the chapters' names, with this draw's errors in them."""
+    values = without_own(values, SHORT_NAMES)
+    on, db2 = machine(values).with_error("db2", layout), product(values)
+    volume, link, cache = on.storage.volume, on.storage.sync_link, on.storage.cache
+    assert link is not None and cache is not None
+    return {
+        "start_us": volume.start_us,
+        "shared_page_us": volume.shared_page_us,
+        "fixed_us": volume.fixed_us,
+        "page_us": volume.page_us,
+        "link_fixed_us": link.fixed_us,
+        "link_page_us": link.page_us,
+        "variation": volume.variation,
+        "drain_mb_per_s": cache.drain_mb_per_s,
+        "cache_queueing": cache.queueing,
+        "writer_us": on.write_cpu_factor * db2.writer_us,
+        "host_us": on.host_factor * db2.host_us,
+    }
+
+
+def in_words(layout: LogLayout) -> str:
+    if layout.protocol != "zhyperlink":
+        return "zHPF"
+    return f"zHyperLink, with the copies {'together' if layout.parallel_copies else 'in turn'}"

@@ -13,6 +13,10 @@ from numpy.typing import ArrayLike
 from ziolab.figures.style import COLOURS, GREY, INK, MARKERS, new_figure, series_style
 
 _LABEL_CHARACTERS = 26
+PUBLISHED, YOUR_MODEL, BOOKS, NAIVE = "Published", "Your model", "The book's model", "Naive rule"
+#: Under each of those four names, a figure for each claim by its id.
+Contenders = Mapping[str, Mapping[str, float]]
+_CONTENDER_SERIES = {YOUR_MODEL: 1, BOOKS: 0, NAIVE: 2}
 
 
 def model_line(
@@ -83,6 +87,24 @@ def dot_plot(
     left, right = axes.get_xlim()
     if left < 0 < right:
         axes.axvline(0, color=GREY, linewidth=1, linestyle="-", zorder=1)
+    return figure
+
+
+def contender_lines(axes: Axes, x: ArrayLike, curves: Mapping[str, ArrayLike]) -> None:
+    """Draw the published curve as markers, and each of the other contenders as a line."""
+    axes.plot(x, curves[PUBLISHED], "o", color=INK, label=PUBLISHED, zorder=3)
+    for name, series in _CONTENDER_SERIES.items():
+        model_line(axes, x, curves[name], label=name, series=series)
+
+
+def contender_dots(labels: Sequence[str], figures: Mapping[str, ArrayLike], x_label: str) -> Figure:
+    """Draw a row for each label, with a marker for each contender."""
+    figure, axes = _rows_figure(labels, x_label)
+    rows = np.arange(len(labels))
+    axes.plot(figures[PUBLISHED], rows - 0.24, "o", color=INK, label=PUBLISHED)
+    for place, (name, series) in enumerate(_CONTENDER_SERIES.items()):
+        look: dict[str, Any] = {"color": COLOURS[series], "linestyle": "", "marker": "Ds^"[series]}
+        axes.plot(figures[name], rows + 0.16 * place - 0.08, label=name, **look)
     return figure
 
 

@@ -7,7 +7,14 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
-from ziolab.inference.assumptions import Parameter, Values, central_values, sample_assumptions
+from ziolab.inference.assumptions import (
+    Origin,
+    Parameter,
+    Values,
+    central_values,
+    sample_assumptions,
+)
+from ziolab.inference.priors import Prior
 
 #: A function that takes the values of parameters, and returns its outputs by name.
 Model = Callable[[Values], Mapping[str, float]]
@@ -138,3 +145,47 @@ def calibrate(
         if p.is_uncertain
     }
     return Fit(best, redrawn, extremes, misfit)
+
+
+def calibrate_with_priors(
+    model: Model,
+    observed: Values,
+    parameters: Sequence[Parameter],
+    priors: Sequence[Prior],
+    *,
+    misfit: float | None = None,
+    draws: int = 64,
+) -> Fit:
+    """Fit as `calibrate` does, with further parameters that each have a prior.
+
+    A prior counts as one more observation, of its own median, weighted so that an error of one
+    `misfit` is one standard deviation of the prior. The draws then follow the prior wherever the
+    data say nothing.
+    """
+    medians = {prior.name: prior.value for prior in priors}
+    free = [prior for prior in priors if prior.factor > 1]
+    if free and misfit is None:
+        misfit = calibrate(lambda v: model({**medians, **v}), observed, parameters, draws=0).misfit
+
+    def with_priors(values: Values) -> dict[str, float]:
+        pulls = {
+            f"prior of {p.name}": _over_median(p, values[p.name]) ** ((misfit or 0) / p.log_spread)
+            for p in free
+        }
+        return {**model(values), **pulls}
+
+    every = [*parameters, *map(_searched, priors)]
+    targets = {**observed, **{f"prior of {prior.name}": 1.0 for prior in free}}
+    return calibrate(with_priors, targets, every, misfit=misfit, draws=draws)
+
+
+def _over_median(prior: Prior, value: float) -> float:
+    return (value - prior.least) / (prior.value - prior.least)
+
+
+def _searched(prior: Prior) -> Parameter:
+    """The bounds lie five standard deviations out, so that they seldom limit the search."""
+    low, high = (prior.least + (prior.value - prior.least) * prior.factor**n for n in (-3, 3))
+    origin: Origin = "fitted" if prior.factor > 1 else "specified"
+    ends = min(low, prior.value), max(high, prior.value)
+    return Parameter(prior.name, prior.unit, origin, prior.value, *ends, prior.meaning)

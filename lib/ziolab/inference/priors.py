@@ -27,10 +27,10 @@ class Prior:
     """
 
     name: str
-    meaning: str
-    unit: str
-    origin: Origin
-    source: str
+    meaning: str = ""
+    unit: str = ""
+    origin: Origin = "fitted"
+    source: str = ""
     value: float
     factor: float = 1.0
     least: float = 0.0

@@ -10,7 +10,7 @@ from ziolab.model.machines import Machine
 from ziolab.model.parameter_files import Part, load_part, part_names
 from ziolab.model.parameter_sets import ParameterSet, load_fit, load_parameters
 from ziolab.model.products import Product, put_and_get_load
-from ziolab.model.running import run_log
+from ziolab.model.running import run_log, run_writer
 from ziolab.model.slowness import Slowness
 from ziolab.model.ziips import ziips_needed
 
@@ -31,5 +31,6 @@ __all__ = [
     "part_names",
     "put_and_get_load",
     "run_log",
+    "run_writer",
     "ziips_needed",
 ]

@@ -82,7 +82,7 @@ def build_logger(
     """
     if lacking := sorted({layout.protocol, layout.mirror} & _NAMES.keys() - machine.features):
         raise ValueError(f"{machine.name} has no {_NAMES[lacking[0]]}: choose another layout")
-    machine = machine.slowed(machine.error.slowness(f"{machine.name} {product.name}", layout))
+    machine = machine.with_error(product.name, layout)
     each, by_size, costs = machine.write_cpu_factor, machine.byte_cpu_factor, product.cpu
     cpu = LoggerCpu(
         each * costs.per_write_us,

@@ -8,6 +8,7 @@ from ziolab.inference import Values
 from ziolab.model.names import check_full_names
 from ziolab.model.parameter_files import Part, load_part
 from ziolab.model.slowness import LayoutError, Slowness
+from ziolab.paths import LogLayout
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +55,10 @@ class Machine:
             error=LayoutError(size=error, draw=int(values.get("site.layout.draw", 0))),
         )
         return machine.slowed(Slowness.of_site(values))
+
+    def with_error(self, product: str, layout: LogLayout) -> Self:
+        """Return a copy with its draw's model error, for one product's log in this layout."""
+        return self.slowed(self.error.slowness(f"{self.name} {product}", layout))
 
     def slowed(self, slowness: Slowness) -> Self:
         """Return a copy of this machine, with its times multiplied by the factors in `slowness`."""

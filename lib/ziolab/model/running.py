@@ -12,7 +12,7 @@ from ziolab.model.machines import Machine
 from ziolab.model.products import Product
 from ziolab.model.solving import USUAL_COMMITS, solve
 from ziolab.paths import LogLayout
-from ziolab.solvers import ClosedLoad, OpenLoad
+from ziolab.solvers import ClosedLoad, LogResult, LogWriter, OpenLoad
 
 
 def run_log(
@@ -42,14 +42,26 @@ def run_log(
     True
     """
     logger = build_logger(machine, product, layout, mechanisms)
-    load = replace(load, commit_bytes=_hashable(load.commit_bytes))
     if isinstance(load, ClosedLoad):
         # The writer cannot tell a thread's time in the host from its own work.
-        away_us = np.add(load.think_us, logger.host_us).tolist()
-        load = replace(load, think_us=_hashable(away_us))
-    log = solve(logger.writer, load, commits, seed)
+        load = replace(load, think_us=np.add(load.think_us, logger.host_us).tolist())
+    log = run_writer(logger.writer, load, commits=commits, seed=seed)
     offered_per_s = load.commits_per_s if isinstance(load, OpenLoad) else log.commits_per_s
     return LogRun(logger=logger, log=log, offered_per_s=offered_per_s)
+
+
+def run_writer(
+    writer: LogWriter, load: OpenLoad | ClosedLoad, *, commits: int = USUAL_COMMITS, seed: int = 0
+) -> LogResult:
+    """Simulate a log writer of your own, as `run_log` does the book's.
+
+    Unlike `ziolab.solvers.simulate`, it lengthens a run near saturation, gives an infinite wait
+    beyond it, and remembers its last few answers.
+    """
+    load = replace(load, commit_bytes=_hashable(load.commit_bytes))
+    if isinstance(load, ClosedLoad):
+        load = replace(load, think_us=_hashable(load.think_us))
+    return solve(writer, load, commits, seed)
 
 
 def _hashable(sizes: Any) -> Any:

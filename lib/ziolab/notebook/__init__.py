@@ -4,6 +4,7 @@ from ziolab.notebook.outputs import record
 from ziolab.notebook.parameters import check_parameters
 from ziolab.notebook.quoting import open_page, quote, quote_all, quote_own, say_quoted
 from ziolab.notebook.remarks import say, soft_assert
+from ziolab.notebook.results import read_results
 from ziolab.notebook.scorecard import show_scorecard
 from ziolab.notebook.tables import show_table
 
@@ -13,6 +14,7 @@ __all__ = [
     "quote",
     "quote_all",
     "quote_own",
+    "read_results",
     "record",
     "say",
     "say_quoted",

@@ -38,7 +38,7 @@ def record(name: str, payload: Any) -> None:
 
 def recorded(notebook: Mapping[str, Any]) -> dict[str, Any]:
     """The payloads that an executed notebook passed to `record`, by name."""
-    notes = (note_on(output) for output in _outputs(notebook))
+    notes = (note_on(output) for output in outputs_of(notebook))
     return {note["record"]: json.loads(note["json"]) for note in notes if "record" in note}
 
 
@@ -46,7 +46,7 @@ def quoted_values(notebook: Mapping[str, Any]) -> dict[str, str]:
     """Return the text of each value that an executed notebook passed to `quote`, by name."""
     return {
         output["metadata"]["scrapbook"]["name"]: ast.literal_eval(text)
-        for output in _outputs(notebook)
+        for output in outputs_of(notebook)
         if (text := output.get("data", {}).get(HIDDEN_TEXT, "")).startswith(("'", '"'))
     }
 
@@ -105,7 +105,7 @@ def publish_hidden(name: str, text: str, **metadata: Any) -> None:
     publish({HIDDEN_TEXT: text}, {"scrapbook": scrapbook, **metadata})
 
 
-def _outputs(notebook: Mapping[str, Any]) -> Iterator[Any]:
+def outputs_of(notebook: Mapping[str, Any]) -> Iterator[Any]:
     return (output for cell in notebook["cells"] for output in cell.get("outputs", []))
 
 

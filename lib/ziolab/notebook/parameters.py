@@ -21,7 +21,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ziolab.notebook.outputs import publish_hidden
 from ziolab.resources import project_root
+from ziolab.text import PlainError
 
 Value = bool | int | float | str
 _COMMENT = re.compile(r"\s*#\s*(?P<meaning>.*?)\s*(?:\[(?P<allowed>[^\[\]]+)\])?\s*")
@@ -100,23 +102,35 @@ def check_parameters(notebook: str, namespace: MutableMapping[str, Any]) -> None
     Call it below the parameters cell, as ``check_parameters("db2-striping", globals())``.
     Jupyter and papermill check nothing, and papermill passes "false" on as text.
     """
-    declared = _declarations(find_notebook(notebook))
-    # The saved copy may be half edited. Its ranges then give way to the book's.
-    with suppress(ValueError):
+    try:
         declared = _declarations(running_notebook(notebook))
+    except ValueError:  # The saved copy may be half edited. Its ranges then give way to the book's.
+        if notebook not in (path.stem for path in book_notebooks()):
+            raise
+        declared = _declarations(find_notebook(notebook))
     for name in (name for name in declared if name in namespace):
         value = namespace[name]
         is_whole = isinstance(value, float) and value.is_integer()
         namespace[name] = declared[name].parse(f"{value:.0f}" if is_whole else str(value))
+    values = {name: namespace[name] for name in declared if name in namespace}
+    publish_hidden("parameters", f"{len(values)} checked", ziolab={"parameters": values})
 
 
 def running_notebook(name: str) -> Path:
-    """Return the path of the notebook that this kernel runs, or else of the book's own copy."""
-    path = Path(os.environ.get("JPY_SESSION_NAME", ""))  # Jupyter sets it, and so do we.
-    with suppress(OSError, ValueError, KeyError):
-        if _page_name(json.loads(path.read_bytes())["cells"]) == name:
-            return path
-    return find_notebook(name)
+    """Return the path of the notebook that this kernel runs, or else of the book's own copy.
+
+    A study of the reader's own has no such copy, and is looked for in the current folder.
+    """
+    paths = [Path(os.environ.get("JPY_SESSION_NAME", ""))]  # Jupyter sets it, and so do we.
+    in_book = [path for path in book_notebooks() if path.stem == name]
+    for path in (*paths, *in_book, Path(f"{name}.ipynb"), *sorted(Path().glob("*.ipynb"))):
+        with suppress(OSError, ValueError, KeyError):
+            if path in in_book or _page_name(json.loads(path.read_bytes())["cells"]) == name:
+                return path
+    raise PlainError(
+        f"Neither the book nor {Path.cwd()} has a notebook that opens the page {name!r}. Run the "
+        "notebook in its own folder, which papermill's option --cwd does."
+    )
 
 
 def book_notebooks() -> list[Path]:

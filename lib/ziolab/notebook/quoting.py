@@ -1,7 +1,12 @@
 """Insert computed numbers into a page's prose, and notice when the prose is out of date."""
 
 import json
+import math
+from dataclasses import astuple
+from numbers import Real
+from typing import Any
 
+from ziolab.inference import Estimate
 from ziolab.notebook.outputs import OWN_PREFIX, format_value, publish_hidden
 from ziolab.notebook.parameters import running_notebook
 from ziolab.notebook.prose import as_plain_text, printed_values
@@ -50,9 +55,13 @@ def quote(name: str, value: object, format_spec: str = "") -> None:
     `format_spec` is as for Python's `format`. A float must have one, because the tests compare the
     exact text, and unrounded digits differ between computers.
     """
+    _quote(name, value, format_spec)
+
+
+def _quote(name: str, value: object, format_spec: str, **metadata: Any) -> None:
     # MyST-NB strips single quotes only, and `repr` would put double ones round an apostrophe.
     text = format_value(value, format_spec).replace("'", "\N{RIGHT SINGLE QUOTATION MARK}")
-    publish_hidden(name, repr(text))
+    publish_hidden(name, repr(text), **metadata)
     _PAGE.compare(name, text)
 
 
@@ -62,13 +71,32 @@ def quote_all(format_spec: str = "", /, **values: object) -> None:
         quote(name, value, format_spec)
 
 
-def quote_own(format_spec: str = "", /, **values: object) -> None:
-    """Report results for the reader's own parameters, in the JSON of `ziolab reproduce`.
+def quote_own(format_spec: str = "", label: str = "", /, **values: object) -> None:
+    """Report results for the reader's own parameters, to `read_results` and `ziolab reproduce`.
 
-    Under `quoted` in that JSON, each value replaces any published one of the same name. The page's
-    prose still shows the published values.
+    `label` says what a result is, and ends with any unit in brackets, as in "Commit time (µs)". A
+    value may be an `Estimate`, which brings its interval. Under `quoted` in the command's JSON,
+    each value replaces any published one of the same name. The page's prose still shows those.
     """
+    meaning, _, unit = (
+        label.removesuffix(")").rpartition(" (") if " (" in label else (label, "", "")
+    )
+    for name, value in values.items():
+        best, *ends = astuple(value) if isinstance(value, Estimate) else (value, None, None)
+        result = dict(zip(("value", "low", "high"), map(_finite, (best, *ends)), strict=True))
+        words = {"unit": unit, "meaning": meaning, "text": best if isinstance(best, str) else ""}
+        note = {"result": {"name": name, **result, **words}}
+        _quote(OWN_PREFIX + name, best, format_spec, ziolab=note)
+
+
+def requote(format_spec: str = "", /, **values: object) -> None:
+    """Replace names under `quoted` as `quote_own` does, with text that is no result of its own."""
     quote_all(format_spec, **{OWN_PREFIX + name: value for name, value in values.items()})
+
+
+def _finite(number: object) -> float | None:
+    """A notebook is JSON, which has no infinity."""
+    return float(number) if isinstance(number, Real) and math.isfinite(number) else None
 
 
 def say_quoted(text: str) -> None:

@@ -6,7 +6,6 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future
-from decimal import Decimal, InvalidOperation
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +25,7 @@ from ziolab.reports import Report
 from ziolab.scenario import Scenario, parse_settings
 from ziolab.scenario.ambiguity import doubt_of
 from ziolab.scenario.schema import check_key
-from ziolab.scenario.spelling import plain_number, shown
+from ziolab.scenario.spelling import shown, stepped_values
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -119,18 +118,7 @@ def parse_axis(text: str) -> tuple[str, list[Any]]:
         return key, parse_settings(
             [f"{key}=[{values.strip().removeprefix('[').removesuffix(']')}]"]
         )[key]
-    try:
-        start, stop, step = (Decimal(plain_number(part)) for part in values.split(":"))
-    except (ValueError, InvalidOperation):
-        raise ValueError(usage) from None
-    if not all(x.is_finite() and abs(x.adjusted()) < 20 for x in (start, stop, step)):
-        raise ValueError(f"{usage}, with finite numbers of ordinary size")
-    if not step or (stop - start) / step < 0:
-        raise ValueError(f"{usage}, with a step that leads from the start to the stop")
-    count = int((stop - start) / step) + 1
-    _check_size(count)
-    exact = (start + index * step for index in range(count))
-    return key, [int(x) if x == int(x) else float(x) for x in exact]
+    return key, stepped_values(values, usage, MAX_POINTS)
 
 
 def _check_size(points: int) -> None:

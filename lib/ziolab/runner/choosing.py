@@ -30,6 +30,11 @@ def is_the_books(path: Path) -> bool:
     return path in book_notebooks()
 
 
+def folder_to_run_in(path: Path) -> Path | None:
+    """A reader's own notebook runs in its folder, as it would in Jupyter."""
+    return None if is_the_books(path) else path.absolute().parent
+
+
 def edited_copies(path: Path) -> list[Path]:
     """The copies of a book's notebook that differ from it, in or just below the current folder."""
     place = path.relative_to(project_root()).as_posix()
@@ -42,7 +47,7 @@ def parse_parameters(path: Path, pairs: Sequence[tuple[str, str]]) -> dict[str, 
     """Check and convert the values of parameters. papermill would only warn of a wrong name."""
     declared = declared_parameters(path)
     if pairs and not declared:
-        raise ValueError(f"{path.stem} has no cell tagged `parameters`: leave out -p")
+        raise ValueError(f"{path.stem} has no cell tagged `parameters`: leave out -p and --vary")
     values: dict[str, Value] = {}
     for name, text in pairs:
         if name not in declared:

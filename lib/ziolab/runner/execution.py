@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ziolab.notebook.outputs import note_on
+from ziolab.notebook.outputs import note_on, outputs_of
 from ziolab.runner.filling import fill_text, missing_from_text, stale_text
 from ziolab.runner.folders import writing_in
 from ziolab.runner.notebooks import (
@@ -25,7 +25,7 @@ from ziolab.runner.notebooks import (
     without_run_details,
 )
 from ziolab.runner.processes import signals_held, worker_pool
-from ziolab.text import harmless
+from ziolab.text import PlainError, harmless
 
 WORKERS = 2  # A kernel takes up to half a gigabyte.
 KERNEL_ENVIRONMENT = {
@@ -34,6 +34,7 @@ KERNEL_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "PYDEVD_DISABLE_FILE_VALIDATION": "1",
 }
+PROGRESS = "ziolab_progress"  # In a cell's metadata, a line to print as that cell starts.
 _ASSERTION = re.compile(r"^\s*assert\b", re.MULTILINE)
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -46,6 +47,7 @@ class NotebookRun:
 
     `failed_assertions` lists the text's claims that did not hold. `stale` lists the numbers that
     were out of date in the text, and `error` says what stopped the notebook, if anything did.
+    A plain error's message already gives its remedy.
     """
 
     source: Path
@@ -54,6 +56,7 @@ class NotebookRun:
     failed_assertions: list[str]
     stale: list[str]
     error: str | None
+    is_error_plain: bool = False
 
     @property
     def problems(self) -> list[str]:
@@ -78,20 +81,29 @@ def run_notebooks(paths: Sequence[Path], progress: Progress) -> list[NotebookRun
 
 
 def run_notebook(
-    path: Path, parameters: Mapping[str, Any] | None = None, folder: Path | None = None
+    path: Path,
+    parameters: Mapping[str, Any] | None = None,
+    folder: Path | None = None,
+    notebook: Notebook | None = None,
 ) -> NotebookRun:
-    """Run one notebook in `folder`, or else the current one. The file at `path` is not changed."""
-    (run,) = _as_they_end([path], parameters, folder)
+    """Run one notebook in `folder`, or else the current one. The file at `path` is not changed.
+
+    If a `notebook` is given, its cells are run in place of the file's.
+    """
+    (run,) = _as_they_end([path], parameters, folder, notebook)
     return run
 
 
 def _as_they_end(
-    paths: Sequence[Path], parameters: Mapping[str, Any] | None = None, folder: Path | None = None
+    paths: Sequence[Path],
+    parameters: Mapping[str, Any] | None = None,
+    folder: Path | None = None,
+    notebook: Notebook | None = None,
 ) -> Generator[NotebookRun]:
     """Even one notebook gets a worker, because papermill takes Ctrl-C for itself and carries on."""
     with worker_pool(WORKERS) as pool:
         with signals_held():
-            futures = [pool.submit(_run_here, path, parameters, folder) for path in paths]
+            futures = [pool.submit(_run_here, path, parameters, folder, notebook) for path in paths]
         try:
             for future in as_completed(futures):
                 yield future.result()
@@ -99,7 +111,9 @@ def _as_they_end(
             raise OSError("a notebook's process was killed, perhaps for want of memory") from None
 
 
-def _run_here(path: Path, parameters: Mapping[str, Any] | None, folder: Path | None) -> NotebookRun:
+def _run_here(
+    path: Path, parameters: Mapping[str, Any] | None, folder: Path | None, notebook: Notebook | None
+) -> NotebookRun:
     import papermill
     from nbclient.exceptions import DeadKernelError
 
@@ -108,7 +122,7 @@ def _run_here(path: Path, parameters: Mapping[str, Any] | None, folder: Path | N
     # The session's name tells the kernel which copy of a page it is running, as it does in Jupyter.
     os.environ.update(KERNEL_ENVIRONMENT, JPY_SESSION_NAME=str(path.absolute()))
     logging.getLogger("papermill").setLevel(logging.CRITICAL)  # Its errors are reported below.
-    notebook = read_own_notebook(path)
+    notebook = notebook or read_own_notebook(path)
     notebook.metadata.update(KERNEL_METADATA)
     # A reader's notebook may guard its prose with plain assertions. A failed one is a warning, as
     # for `soft_assert`, so the run goes on past it.
@@ -130,6 +144,7 @@ def _run_here(path: Path, parameters: Mapping[str, Any] | None, folder: Path | N
                 kernel_manager_class=own_kernel_manager(complaints),
                 cwd=folder,
                 progress_bar=False,
+                on_cell_start=_announce,
                 request_save_on_cell_execute=False,
                 start_timeout=300,
                 # At ERROR, a kernel may log the interrupt with which it is shut down.
@@ -168,7 +183,14 @@ def _run_here(path: Path, parameters: Mapping[str, Any] | None, folder: Path | N
         failed_assertions += [f"{path.stem}: {line}" for line in missing_from_text(result)]
     fill_text(result)
     seconds = time.monotonic() - started
-    return NotebookRun(path, without_run_details(result), seconds, failed_assertions, stale, error)
+    is_plain = any(each.get("ename") == PlainError.__name__ for each in outputs_of(result))
+    tidied = without_run_details(result)
+    return NotebookRun(path, tidied, seconds, failed_assertions, stale, error, is_plain)
+
+
+def _announce(cell: Any, **_: object) -> None:
+    if PROGRESS in cell.metadata:
+        report_progress(cell.metadata[PROGRESS])
 
 
 def _is_guard(cell: Any) -> bool:
@@ -176,6 +198,8 @@ def _is_guard(cell: Any) -> bool:
 
 
 def _describe(path: Path, cell: Any, output: Any) -> str:
+    if output.ename == PlainError.__name__:
+        return f"{path.stem}: {output.evalue}"
     traceback = COLOUR_CODE.sub("", "\n".join(output.traceback))
     line = re.search(r"^-+> *\d+ +(.*)", traceback, re.MULTILINE)
     where = f" at `{line[1].strip()}`" if line else ""

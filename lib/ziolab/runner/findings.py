@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,12 @@ import pandas as pd
 from ziolab import validation
 from ziolab.notebook.outputs import recorded
 from ziolab.runner.execution import NotebookRun
-from ziolab.text import harmless, spreadsheet_safe
+from ziolab.text import harmless
 from ziolab.validation import verdict_counts
+from ziolab.validation.results import write_table
 
+#: The pages whose verdicts are on record.
+RECORDED_PAGES = (*validation.STUDY_IDS, "distance")
 _BASES = ("predicted", "calibrated", "recomputed")
 
 
@@ -32,15 +35,22 @@ class Findings:
 
     def write_tables(self, folder: Path) -> None:
         for name, table in (("scorecard", self.scorecard), ("checks", self.checks)):
-            safe = table.map(lambda cell: spreadsheet_safe(cell) if isinstance(cell, str) else cell)
-            safe.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+            write_table(table, folder / f"{name}.csv")
+
+    def of_the_studies(self) -> "Findings":
+        """Keep the rows that make up the book's scorecard."""
+        scorecard, checks = (
+            table[table["source"].isin(validation.STUDY_IDS)]
+            for table in (self.scorecard, self.checks)
+        )
+        return replace(self, scorecard=scorecard, checks=checks)
 
 
 def judge_runs(runs: Sequence[NotebookRun]) -> Findings:
     payloads = {
         run.source.stem: recorded(run.notebook).get("results")
         for run in runs
-        if run.source.stem in validation.STUDY_IDS and not run.error
+        if run.source.stem in RECORDED_PAGES and not run.error
     }
     scorecard, checks = validation.tables(payloads)
     problems = [problem for run in runs for problem in run.problems]
@@ -55,8 +65,8 @@ def summary(findings: Findings) -> dict[str, Any]:
     }
 
 
-def print_findings(findings: Findings) -> None:
-    """A line for each study, then each row that is not as recorded."""
+def print_counts(findings: Findings) -> None:
+    """Print a line for each study."""
     if studies := summary(findings):
         width = max(21, *(len(study) + 2 for study in studies))
         print(f"{'':<{width}}{'':>6}{'agree / disagree / inconclusive':^48}".rstrip())
@@ -64,10 +74,15 @@ def print_findings(findings: Findings) -> None:
     for study, counts in studies.items():
         tallies = (" / ".join(map(str, counts[basis].values())) for basis in _BASES)
         print(f"{study:<{width}}{counts['rows']:>6}" + "".join(f"{tally:>16}" for tally in tallies))
+
+
+def print_findings(findings: Findings) -> None:
+    """A line for each study, then each row that is not as recorded."""
+    print_counts(findings)
     if findings.changes:
         print(f"\nNot as recorded ({len(findings.changes)}):", *findings.changes, sep="\n  ")
         print("If these changes are intended, record them with `make refresh`.")
-    elif studies and findings.passed:
+    elif len(findings.scorecard) and findings.passed:
         print("Every verdict and prediction is as recorded.")
     for problem in findings.problems:
         print(harmless(f"error: {problem}"), file=sys.stderr)

@@ -10,11 +10,11 @@ from typing import Any, TypeAlias
 import nbformat
 
 from ziolab.notebook.outputs import note_on
+from ziolab.notebook.results import MAX_NOTEBOOK_BYTES
 from ziolab.text import read_text
 
 Notebook: TypeAlias = Any  # nbformat's nodes are dictionaries with attributes, and untyped.
 INJECTED = "injected-parameters"  # papermill's tag for the cell that holds the values of -p
-_MAX_BYTES = 200_000_000
 _INJECTED_HEADING = "# The values given with -p. They override the cell above, so edit them here."
 _FOLDED_CODE = {"hide-input", "remove-input", "remove-cell"}
 KERNEL_METADATA = {
@@ -29,7 +29,7 @@ def read_notebook(path: Path) -> Notebook:
 
 def read_own_notebook(path: Path) -> Notebook:
     """Read a notebook that is to be run, without its old outputs, or say what is wrong with it."""
-    text = read_text(path, _MAX_BYTES)
+    text = read_text(path, MAX_NOTEBOOK_BYTES)
     try:
         content = json.loads(text)
     except ValueError as error:

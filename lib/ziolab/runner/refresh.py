@@ -12,11 +12,13 @@ from pathlib import Path
 from ziolab.notebook.outputs import quoted_values
 from ziolab.notebook.parameters import book_notebooks, find_notebook
 from ziolab.notebook.prose import printed_values, with_values
-from ziolab.resources import project_root, studies_dir
-from ziolab.runner.execution import report_progress, run_notebooks
-from ziolab.runner.findings import judge_runs
+from ziolab.resources import project_root
+from ziolab.runner.execution import NotebookRun, report_progress, run_notebook, run_notebooks
+from ziolab.runner.findings import RECORDED_PAGES, judge_runs
 from ziolab.runner.folders import replacing
 from ziolab.runner.notebooks import for_storing, notebook_text, read_notebook
+from ziolab.runner.starter import study_notebooks
+from ziolab.runner.verdicts import OwnVerdicts, store_record
 from ziolab.validation import save_recorded
 
 
@@ -42,10 +44,12 @@ def refresh_readme() -> None:
 
 def refresh(paths: Sequence[Path]) -> list[str]:
     """Refresh these notebooks, and give the problems that stopped it, if any."""
-    studies = [path for path in paths if path.parent == studies_dir()]
+    in_folders = [path for path in paths if path in study_notebooks()]
+    scored = [path for path in paths if path.stem in RECORDED_PAGES]
     # The other pages read the recorded verdicts, so those must be saved first.
-    for group in (studies, [path for path in paths if path not in studies]):
-        runs = [replace(run, stale=[]) for run in run_notebooks(group, report_progress)]
+    groups = [scored, [path for path in paths if path not in (*scored, *in_folders)]]
+    while groups:
+        runs = [replace(run, stale=[]) for run in run_notebooks(groups.pop(0), report_progress)]
         findings = judge_runs(runs)
         if findings.problems:
             return findings.problems
@@ -53,16 +57,36 @@ def refresh(paths: Sequence[Path]) -> list[str]:
             print(f"recorded: {change}")
         save_recorded(findings.scorecard, findings.checks)
         for run in runs:
-            with replacing(run.source.parent) as draft:
-                text = notebook_text(for_storing(run.notebook))
-                (draft / run.source.name).write_text(text, encoding="utf-8", newline="\n")
+            _store(run)
+        if findings.changes and len(groups) == 1 and scored:
+            groups.insert(0, scored)  # A chapter shows its own record too, so it runs once more.
+            scored = []
+    for path in in_folders:
+        run = run_notebook(path, folder=path.parent)
+        if problems := replace(run, stale=[]).problems:
+            return problems
+        if (verdicts := OwnVerdicts.of(run)) and verdicts.changes is not None:
+            store_record(path, verdicts.results)
+        _store(run)
     refresh_readme()
     return []
 
 
+def _store(run: NotebookRun) -> None:
+    with replacing(run.source.parent) as draft:
+        text = notebook_text(for_storing(run.notebook))
+        (draft / run.source.name).write_text(text, encoding="utf-8", newline="\n")
+
+
+def _named(name: str) -> Path:
+    return next((path for path in study_notebooks() if path.stem == name), None) or find_notebook(
+        name
+    )
+
+
 if __name__ == "__main__":
     try:
-        problems = refresh([find_notebook(name) for name in sys.argv[1:]] or book_notebooks())
+        problems = refresh([*map(_named, sys.argv[1:])] or [*book_notebooks(), *study_notebooks()])
     except ValueError as error:
         problems = [str(error)]
     sys.exit("\n".join(problems) or 0)

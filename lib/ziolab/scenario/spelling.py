@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from ziolab.text import unquoted
@@ -58,6 +59,22 @@ def plain_number(text: Any) -> Any:
         whole, decimal = text.replace(",", ""), text.replace(",", ".", 1)
         raise ValueError(f"the comma in {text} is ambiguous: write {whole} or {decimal}")
     return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+
+
+def stepped_values(text: str, usage: str, most: int) -> list[int | float]:
+    """The numbers that `START:STOP:STEP` stands for, with both ends. `usage` begins any error."""
+    try:
+        start, stop, step = (Decimal(plain_number(part)) for part in text.split(":"))
+    except (ValueError, InvalidOperation):
+        raise ValueError(usage) from None
+    if not all(x.is_finite() and abs(x.adjusted()) < 20 for x in (start, stop, step)):
+        raise ValueError(f"{usage}, with finite numbers of ordinary size")
+    if not step or (stop - start) / step < 0:
+        raise ValueError(f"{usage}, with a step that leads from the start to the stop")
+    if (count := int((stop - start) / step) + 1) > most:
+        raise ValueError(f"a sweep may have {most:,} points, not {count:,}: take wider steps")
+    exact = (start + index * step for index in range(count))
+    return [int(x) if x == int(x) else float(x) for x in exact]
 
 
 def shown(value: Any, most: int = 40) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 from ziolab.calibration.joint import stored_keys
 from ziolab.calibration.stored import store_fit
 from ziolab.experiments import zhyperlink
-from ziolab.inference import Fit, Model, Parameter, Values, calibrate, central_values
+from ziolab.inference import Fit, Model, Parameter, Prior, Values, central_values
+from ziolab.inference.fitting import calibrate_with_priors
 from ziolab.model import load_fit
 
 ARTICLES = frozenset({"db2-zhyperlink-2019", "db2-zhyperlink-2021"})
@@ -23,7 +24,14 @@ def store_borrowed_fit(fit: Fit, inputs_hash: str) -> None:
     store_fit(BORROWED_FIT, fit, inputs_hash, keys)
 
 
-def fit_on_borrowed_machine(model: Model, observed: Values, parameters: Sequence[Parameter]) -> Fit:
+def borrowed_values(parameters: Sequence[Parameter]) -> dict[str, float]:
+    """Return the borrowed machine's best values, with our central guesses for all else."""
+    return central_values(parameters) | zhyperlink.in_symbols(load_fit(BORROWED_FIT).values)
+
+
+def fit_on_borrowed_machine(
+    model: Model, observed: Values, parameters: Sequence[Parameter], priors: Sequence[Prior] = ()
+) -> Fit:
     """Fit a study's workload, and take its hardware from a joint fit that saw neither article.
 
     The study's laboratory counts as a new site, so each draw has its own slowness. In `extremes`,
@@ -33,7 +41,7 @@ def fit_on_borrowed_machine(model: Model, observed: Values, parameters: Sequence
     best, *machines = map(zhyperlink.in_symbols, (borrowed.values, *borrowed.draws))
     of_machine = [p.name for p in zhyperlink.WRITE_PARAMETERS]
     workload = [p for p in parameters if p.name not in of_machine]
-    own = calibrate(model, observed, workload, misfit=borrowed.misfit)
+    own = calibrate_with_priors(model, observed, workload, priors, misfit=borrowed.misfit)
     values = {**central_values(workload), **best, **own.values}
     extremes = {name: [{**values, **end} for end in ends] for name, ends in own.extremes.items()}
     for name in of_machine:

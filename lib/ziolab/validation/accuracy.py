@@ -73,6 +73,24 @@ def errors_by_curve(scorecard: pd.DataFrame) -> pd.DataFrame:
     return means.reset_index().set_index("curve")
 
 
+def mean_errors(scorecard: pd.DataFrame) -> pd.DataFrame:
+    """Tabulate the mean errors on the fitted and the held-out figures, guided ones included."""
+    is_one_figure = scorecard["rule"].isin(["value", "change"]) & (scorecard["published"] != 0)
+    fitted = scorecard[is_one_figure & (scorecard["basis"] == "calibrated")]
+    sides = {
+        "Fitted": held_out_errors(fitted.assign(basis="predicted", curve="fitted")),
+        "Held-out": held_out_errors(scorecard),
+    }
+    kinds = {"%": "values (%)", "points": "changes (points)"}
+    rows = {
+        f"{side} {kind}": (len(part), part["error"].mean(), part["naive_error"].mean())
+        for side, errors in sides.items()
+        for unit, kind in kinds.items()
+        if len(part := errors[errors["error_unit"] == unit])
+    }
+    return pd.DataFrame.from_dict(rows, "index", columns=["figures", "error", "naive_error"])
+
+
 def accuracy(scorecard: pd.DataFrame) -> Accuracy:
     """Summarise a scorecard's median errors, and the coverage and width of its 90% intervals."""
     rows = unguided(held_out_errors(scorecard))

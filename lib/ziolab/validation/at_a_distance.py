@@ -15,8 +15,9 @@ import pandas as pd
 from ziolab.calibration.estimation import estimate
 from ziolab.calibration.observations import Observation
 from ziolab.evidence import read_rows
-from ziolab.experiments.distance import COMMITS_PER_EXCHANGE, PRODUCT, DelayTest
-from ziolab.inference import Estimate, Fit, Priors, Values
+from ziolab.experiments.distance import COMMITS_PER_EXCHANGE, PRODUCT, DelayTest, library_model
+from ziolab.experiments.setups import StudyModel
+from ziolab.inference import Estimate, Fit, Prior, Priors, Values
 from ziolab.model import load_parameters
 from ziolab.validation.rules import VALUE_TOLERANCE
 
@@ -30,6 +31,8 @@ __all__ = [
     "load_delay_figures",
     "round_trips_needed",
 ]
+
+Physics = StudyModel[DelayTest]
 
 #: The median error, in percent, that was named as the aim before any prediction.
 AIM_PERCENT = 15
@@ -60,9 +63,10 @@ class _Rig:
 
     source: str
     figures: Sequence[DelayFigure]
+    model: Physics
 
     def run(self, values: Values) -> Mapping[str, float]:
-        return model_figures(self.figures, values)
+        return model_figures(self.figures, values, self.model)
 
 
 def load_delay_figures(basis: str | None = None) -> list[DelayFigure]:
@@ -88,9 +92,11 @@ def _figure(row: Mapping[str, str]) -> DelayFigure:
     )
 
 
-def model_figures(figures: Sequence[DelayFigure], values: Values) -> dict[str, float]:
+def model_figures(
+    figures: Sequence[DelayFigure], values: Values, model: Physics = library_model
+) -> dict[str, float]:
     """The model's value for each figure, under its id. Each run is simulated once."""
-    runs = {test: test.measure(values) for test in dict.fromkeys(each.test for each in figures)}
+    runs = {test: model(values, test) for test in dict.fromkeys(each.test for each in figures)}
     return {each.id: runs[each.test][each.quantity] for each in figures}
 
 
@@ -105,15 +111,22 @@ def delay_priors() -> Priors:
     return load_parameters(PRODUCT, "rigs")
 
 
-def fit_undelayed(figures: Sequence[DelayFigure], rounds: int = 3) -> Fit:
+def fit_undelayed(
+    figures: Sequence[DelayFigure],
+    rounds: int = 3,
+    *,
+    model: Physics = library_model,
+    priors: Sequence[Prior] = (),
+) -> Fit:
     """Fit the product and the rigs. Each draw takes its share of the misfit that is left.
 
+    `model` may take the place of the library's, and `priors` describes any parameters that it adds.
     Raises ValueError if any figure had a delay, since those are held out.
     """
     if delayed := [each.id for each in figures if each.test.delay_us]:
         raise ValueError(f"{delayed[0]} had a delay added, so no fit may use it")
     by_rig = groupby(sorted(figures, key=lambda each: each.test.rig), lambda each: each.test.rig)
-    rigs = [_Rig(name, list(members)) for name, members in by_rig]
+    rigs = [_Rig(name, list(members), model) for name, members in by_rig]
     places = defaultdict[str, Iterator[int]](count)
     observations = [
         Observation(
@@ -128,25 +141,32 @@ def fit_undelayed(figures: Sequence[DelayFigure], rounds: int = 3) -> Fit:
         )
         for each in figures
     ]
-    priors = Priors([*delay_priors().values(), load_parameters("site")["site.layout.error"]])
-    found = estimate(priors, rigs, observations, rounds=rounds)
+    every = Priors(
+        [*delay_priors().values(), load_parameters("site")["site.layout.error"], *priors]
+    )
+    found = estimate(every, rigs, observations, rounds=rounds)
     misfit = float(np.sqrt(np.mean(np.square(list(found.errors.values())))))
     draws = [{**draw, "site.layout.error": misfit} for draw in found.as_fit().draws]
     return Fit(found.best, draws, {}, misfit, error_in_draws=True)
 
 
-def compare_delayed(fit: Fit) -> pd.DataFrame:
+def compare_delayed(fit: Fit, model: Physics = library_model) -> pd.DataFrame:
     """A row for each fitted or held-out figure, with our value, its 90% range and the rule's value.
 
     Errors are in percent of the published figure.
     """
     everything = load_delay_figures()
     figures = [each for each in everything if each.basis in ("calibrated", "predicted")]
-    runs = [model_figures(figures, values) for values in (fit.values, *fit.draws)]
+    runs = [model_figures(figures, values, model) for values in (fit.values, *fit.draws)]
     table = describe_figures(figures)
     ours = [Estimate.of(np.array([run[each.id] for run in runs])) for each in figures]
     table[["ours", "low", "high"]] = [(each.value, each.low, each.high) for each in ours]
     table["rule"] = [add_the_round_trip(each, everything) for each in figures]
+    return with_errors(table)
+
+
+def with_errors(table: pd.DataFrame) -> pd.DataFrame:
+    """Add the errors of the model and of the rule, and whether each figure agrees or is inside."""
     published, slack = table["published"], table["resolution"]
     for name in ("ours", "rule"):
         table[f"{name}_error"] = 100 * (table[name] / published - 1)
@@ -205,13 +225,18 @@ def add_the_round_trip(figure: DelayFigure, everything: Sequence[DelayFigure]) -
     return before.published
 
 
-def round_trips_needed(figures: Sequence[DelayFigure], values: Values) -> list[float]:
+def round_trips_needed(
+    figures: Sequence[DelayFigure], values: Values, model: Physics = library_model
+) -> list[float]:
     """For each figure, the round trips for each write with which the model would have matched it.
 
     This is worked out with the answer in hand, so it is a diagnosis and not a prediction.
     Assumes: the figure rises or falls steadily with the delay, as a rate or a time does.
     """
-    tried = [model_figures(with_test_changed(figures, round_trips=n), values) for n in _TRIPS_TRIED]
+    tried = [
+        model_figures(with_test_changed(figures, round_trips=n), values, model)
+        for n in _TRIPS_TRIED
+    ]
 
     def needed(figure: DelayFigure) -> float:
         power = -1 if figure.quantity.endswith("_per_s") else 1  # Times are linear in the delay.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from ziolab.evidence import Recomputed, load_errata
+from ziolab.evidence import Claim, Recomputed, load_errata
 from ziolab.validation.accuracy import VERDICTS, errors_by_curve, unguided, verdict_counts
 from ziolab.validation.splits import BASES
 
@@ -84,17 +84,17 @@ def errata_table(study: str) -> pd.DataFrame:
     for code, erratum in load_errata(study).items():
         heading = f"{code}. {erratum.title}"
         for quantity, finding in zip(erratum.quantities, erratum.findings, strict=True):
-            lines.append((heading, quantity, _as_printed(finding), _as_recomputed(finding)))
+            printed = as_printed(finding.claim) if finding.claim else ""
+            lines.append((heading, quantity, printed, as_recomputed(finding)))
             heading = ""
     return pd.DataFrame(lines, columns=["Erratum", "Quantity", "Printed", "Recomputed"])
 
 
-def _as_printed(finding: Recomputed) -> str:
-    claim = finding.claim
-    return _printed(claim.relation, claim.value, claim.top, claim.unit) if claim else ""
+def as_printed(claim: Claim) -> str:
+    return _printed(claim.relation, claim.value, claim.top, claim.unit)
 
 
-def _as_recomputed(finding: Recomputed) -> str:
+def as_recomputed(finding: Recomputed) -> str:
     values = finding.cases[:, 0]
     return _span([values.min(), values.max()], finding.claim.unit if finding.claim else "ratio")
 
@@ -118,4 +118,4 @@ def _three_digits(number: float, *, is_whole: bool) -> str:
 
 
 def _suffix(unit: str) -> str:
-    return _UNITS.get(unit, f" {unit}")
+    return _UNITS.get(unit, f" {unit}".rstrip())

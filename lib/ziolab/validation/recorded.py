@@ -9,17 +9,45 @@ import pandas as pd
 
 from ziolab.evidence import STUDY_IDS
 from ziolab.resources import data_dir
-from ziolab.validation.results import CHECK_COLUMNS, SCORECARD_COLUMNS, read_tables
+from ziolab.text import read_text
+from ziolab.validation.results import (
+    CHECK_COLUMNS,
+    SCORECARD_COLUMNS,
+    Results,
+    read_tables,
+    write_table,
+)
 
 # A model's figures are kept to four digits, and the last may differ between machines.
 _LAST_DIGIT = 1.01e-3
+_COLUMNS = SCORECARD_COLUMNS, CHECK_COLUMNS
+_MOST_BYTES = 50_000_000
 _LABELS = ("basis", "rule", "verdict", "relation", "guided")
 _PUBLISHED = ("published", "published_high", "resolution")
 _COMPUTED = ("ours", "ours_high", "low", "high", "naive")
 
 
-def _path(study: str, table: str) -> Path:
-    return data_dir() / "recorded" / f"{study}.{table}.csv"
+def record_paths(study: str, folder: Path | None = None) -> list[Path]:
+    folder = folder or data_dir() / "recorded"
+    return [folder / f"{study}.{table}.csv" for table in ("scorecard", "checks")]
+
+
+def is_recorded(study: str, folder: Path | None = None) -> bool:
+    return any(path.exists() for path in record_paths(study, folder))
+
+
+def recorded_results(study: str, folder: Path | None = None) -> Results:
+    """Load one study's record, from the book's data or from a `folder` of the reader's own."""
+    tables = []
+    for path, columns in zip(record_paths(study, folder), _COLUMNS, strict=True):
+        text = read_text(path, _MOST_BYTES)
+        try:
+            if not text.startswith(",".join(columns[:5])):
+                raise ValueError("its columns are not a record's")
+            tables.append(read_tables([text], columns))
+        except ValueError as error:
+            raise ValueError(f"{path} is not a record of verdicts ({error}): move it") from None
+    return Results(study, *tables)
 
 
 def load_recorded() -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -28,44 +56,63 @@ def load_recorded() -> tuple[pd.DataFrame, pd.DataFrame]:
     The scorecard has a row for each claim. The checks have a row for each piece of published
     arithmetic, and for the model's verdict on each published change or ratio.
     """
-
-    def texts(table: str) -> list[str]:
-        paths = [_path(study, table) for study in STUDY_IDS]
-        return [path.read_text(encoding="utf-8") for path in paths if path.exists()]
-
-    return (
-        read_tables(texts("scorecard"), SCORECARD_COLUMNS),
-        read_tables(texts("checks"), CHECK_COLUMNS),
+    pairs = [record_paths(study) for study in STUDY_IDS]
+    scorecard, checks = (
+        read_tables(
+            (pair[n].read_text(encoding="utf-8") for pair in pairs if pair[n].exists()), columns
+        )
+        for n, columns in enumerate(_COLUMNS)
     )
+    return scorecard, checks
 
 
 def save_recorded(scorecard: pd.DataFrame, checks: pd.DataFrame) -> None:
     """Store these tables as the records of their studies. Other studies' records are kept."""
-    for study in scorecard["source"].unique():
-        for name, table in (("scorecard", scorecard), ("checks", checks)):
-            path = _path(study, name)
-            path.parent.mkdir(exist_ok=True)
-            draft = path.with_suffix(".partial")
-            table[table["source"] == study].to_csv(draft, index=False, lineterminator="\n")
-            draft.replace(path)
+    for results in _by_study(scorecard, checks):
+        save_results(results, results.study)
+
+
+def save_results(results: Results, name: str, folder: Path | None = None) -> None:
+    for path, table in zip(
+        record_paths(name, folder), (results.scorecard, results.checks), strict=True
+    ):
+        path.parent.mkdir(exist_ok=True)
+        draft = path.with_suffix(".partial")
+        write_table(table, draft)
+        draft.replace(path)
 
 
 def changes(scorecard: pd.DataFrame, checks: pd.DataFrame) -> list[str]:
     """Describe each row that differs from the stored record, whether it is better or worse."""
-    then = load_recorded()
     found = []
-    for study in scorecard["source"].unique():
-        if study not in set(then[0]["source"]):
-            found.append(f"{study}: no verdicts are on record")
-            continue
-        for old, new in zip(then, (scorecard, checks), strict=True):
-            found += _compare(_by_id(old, study), _by_id(new, study))
+    for now in _by_study(scorecard, checks):
+        if all(path.exists() for path in record_paths(now.study)):
+            found += differences(recorded_results(now.study), now)
+        else:
+            found.append(f"{now.study}: no verdicts are on record")
+    return found
+
+
+def differences(then: Results, now: Results) -> list[str]:
+    pairs = (then.scorecard, now.scorecard), (then.checks, now.checks)
     # A claim's own arithmetic is a row of both tables.
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(line for pair in pairs for line in _compare(*map(_by_id, pair))))
 
 
-def _by_id(table: pd.DataFrame, study: str) -> dict[str, Mapping[Any, Any]]:
-    return {row["id"]: row for row in table[table["source"] == study].to_dict("records")}
+def changed_verdicts(then: Results, now: Results) -> pd.DataFrame:
+    """Select the model's rows whose verdicts differ, and add `was`, `now` and `ours_was`."""
+    old, new = (results.model_rows().set_index("id") for results in (then, now))
+    both = new.assign(now=new["verdict"], was=old["verdict"], ours_was=old["ours"])
+    return both[both["was"].notna() & (both["was"] != both["now"])]
+
+
+def _by_study(scorecard: pd.DataFrame, checks: pd.DataFrame) -> Iterator[Results]:
+    for study in scorecard["source"].unique():
+        yield Results(study, *(table[table["source"] == study] for table in (scorecard, checks)))
+
+
+def _by_id(table: pd.DataFrame) -> dict[str, Mapping[Any, Any]]:
+    return {row["id"]: row for row in table.to_dict("records")}
 
 
 def _compare(

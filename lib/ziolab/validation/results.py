@@ -3,12 +3,15 @@
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from ziolab.text import spreadsheet_safe
 from ziolab.validation import display
 from ziolab.validation.accuracy import Accuracy, accuracy, errors_by_curve, verdict_counts
+from ziolab.validation.splits import MODELLED
 
 Row = dict[str, str | float | None]
 
@@ -64,13 +67,13 @@ class Results:
 
     def miss_table(self) -> pd.DataFrame:
         """Format a table of every figure, change or ratio with which the model disagrees."""
-        derived = self.checks[~self.checks["target"].isin(self._model_rows(self.scorecard)["id"])]
-        rows = pd.concat([self._model_rows(self.scorecard), self._model_rows(derived)])
+        rows = self.model_rows()
         return display.comparison_table(rows[rows["verdict"] == "disagrees"], with_basis=True)
 
-    @staticmethod
-    def _model_rows(table: pd.DataFrame) -> pd.DataFrame:
-        return table[table["basis"].isin(["calibrated", "predicted"])]
+    def model_rows(self) -> pd.DataFrame:
+        """Select each of the model's verdicts once, from the scorecard and from the checks."""
+        own, checks = (t[t["basis"].isin(MODELLED)] for t in (self.scorecard, self.checks))
+        return pd.concat([own, checks[~checks["target"].isin(own["id"])]])
 
 
 def to_frame(rows: Iterable[Row], columns: Sequence[str]) -> pd.DataFrame:
@@ -85,6 +88,12 @@ def read_tables(csv_texts: Iterable[str], columns: Sequence[str]) -> pd.DataFram
     parts = [pd.read_csv(io.StringIO(text), dtype=str) for text in csv_texts]
     rows = [row for part in parts for row in part.to_dict("records")]
     return to_frame(({str(name): row[name] for name in row} for row in rows), columns)
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """Write a table as CSV, in which no text can run as a spreadsheet's formula."""
+    safe = table.map(lambda cell: spreadsheet_safe(cell) if isinstance(cell, str) else cell)
+    safe.to_csv(path, index=False, lineterminator="\n")
 
 
 def tables(payloads: Mapping[str, Mapping[str, Any] | None]) -> tuple[pd.DataFrame, pd.DataFrame]:

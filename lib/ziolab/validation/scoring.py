@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ziolab.evidence import Claim, Recomputed, load_arithmetic, recompute
+from ziolab.evidence import Claim, Recomputed, recompute
 from ziolab.inference import Samples, Values
 from ziolab.validation.derivation import Derivation, MissingFigureError
 from ziolab.validation.results import CHECK_COLUMNS, SCORECARD_COLUMNS, Results, Row, to_frame
@@ -22,14 +22,26 @@ def score(study: str, samples: Mapping[str, Samples], naive: Values) -> Results:
 
     `samples` comes from the study's `predict` function, and `naive` from its `naive` function.
     """
-    split = load_split(study)
-    if strangers := sorted({*samples, *naive} - set(split)):
+    rival = {**calibration(study), **naive}
+    return score_split(study, load_split(study), recompute(study), samples, rival)
+
+
+def score_split(
+    study: str,
+    split: Mapping[str, Entry],
+    answers: Mapping[str, Recomputed],
+    samples: Mapping[str, Samples],
+    naive: Values,
+) -> Results:
+    """Judge any claims. `answers` holds their arithmetic, and `naive` all that the rival knows."""
+    tops = {f"{key}.high" for key in split}
+    if strangers := sorted({*samples, *naive} - {*split, *tops}):
         raise ValueError(f"not in the ledger of {study}, so remove: {', '.join(strangers)}")
     if broken := [key for key, drawn in samples.items() if not np.isfinite(drawn).all()]:
         raise ValueError(f"the model's samples must be finite; mend {', '.join(broken)}")
-    rival = {key: np.array([figure]) for key, figure in {**calibration(study), **naive}.items()}
-    scorer = _Scorer(Derivation(split, load_arithmetic(study)), samples, rival)
-    answers = recompute(study)
+    rival = {key: np.array([figure]) for key, figure in naive.items()}
+    formulas = {key: answer.arithmetic for key, answer in answers.items()}
+    scorer = _Scorer(Derivation(split, formulas), samples, rival)
 
     scorecard = [scorer.row(entry, answers) for entry in split.values()]
     checks = [

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ziolab.evidence import Claim, load_arithmetic, load_claims, read_rows
+from ziolab.evidence.claims import PublishedFigures
 from ziolab.validation.rules import rules_for
 
 BASES = ("input", "quoted", "recomputed", "calibrated", "predicted", "untestable")
@@ -34,24 +35,24 @@ def load_split(study: str) -> dict[str, Entry]:
     listed = Counter(row["id"] for row in rows)
     if wrong := [key for key in {**claims, **listed} if listed[key] != 1 or key not in claims]:
         raise ValueError(f"{path} must list each ledger id once and no other: {', '.join(wrong)}")
-    split = {row["id"]: _entry(claims[row["id"]], row) for row in rows}
+    split = {row["id"]: entry_of(claims[row["id"]], row) for row in rows}
     derivable = load_arithmetic(study)
     faults = [
         f"{key} {fault}"
         for key, entry in split.items()
-        for fault in _faults(entry, split, has_formula=key in derivable)
+        for fault in entry_faults(entry, split, has_formula=key in derivable)
     ]
     if faults:
         raise ValueError(f"mend {path}: {'; '.join(faults)}")
     return split
 
 
-def published(study: str) -> dict[str, float]:
+def published(study: str) -> PublishedFigures:
     """Return all of a study's published figures by id, for drawing beside the model.
 
     The upper end of a range is under the key `<id>.high`.
     """
-    return _figures(load_claims(study).values())
+    return PublishedFigures(_figures(load_claims(study).values()))
 
 
 def calibration(study: str) -> dict[str, float]:
@@ -69,7 +70,7 @@ def _figures(claims: Iterable[Claim]) -> dict[str, float]:
     return figures
 
 
-def _entry(claim: Claim, row: Mapping[str, str]) -> Entry:
+def entry_of(claim: Claim, row: Mapping[str, str]) -> Entry:
     for column in ("assumed", "guided"):
         if row.get(column, "") not in ("yes", ""):
             raise ValueError(f"{claim.id}: write yes or nothing in the split's {column} column")
@@ -86,11 +87,11 @@ def _entry(claim: Claim, row: Mapping[str, str]) -> Entry:
     )
 
 
-def _faults(entry: Entry, split: Mapping[str, Entry], *, has_formula: bool) -> Iterator[str]:
+def entry_faults(entry: Entry, split: Mapping[str, Entry], *, has_formula: bool) -> Iterator[str]:
     if entry.basis not in BASES:
         yield f"needs a basis from {', '.join(BASES)}"
     if has_formula != (entry.basis == "recomputed"):
-        yield "must be recomputed if, and only if, the ledger has a formula for it"
+        yield "must be recomputed if, and only if, it has a formula"
     if entry.basis == "untestable" and not entry.reason:
         yield "needs a reason"
     if entry.guided and entry.basis != "predicted":
@@ -109,13 +110,13 @@ def _faults(entry: Entry, split: Mapping[str, Entry], *, has_formula: bool) -> I
         sides = {split[parent].basis for parent in entry.restates}
         if entry.basis not in sides or ("predicted" in sides and entry.basis != "predicted"):
             yield "must be on the same side of the split as what it restates"
-    elif entry.basis == "predicted" and _is_one_figure(entry) and not entry.curve:
+    elif entry.basis == "predicted" and is_one_figure(entry) and not entry.curve:
         yield "needs a curve, so that its error is counted"
-    if entry.curve and entry.basis == "predicted" and not _is_one_figure(entry):
+    if entry.curve and entry.basis == "predicted" and not is_one_figure(entry):
         yield "is not a single figure, so it has no error and takes no curve"
 
 
-def _is_one_figure(entry: Entry) -> bool:
+def is_one_figure(entry: Entry) -> bool:
     claim = entry.claim
     is_number = claim.kind != "qualitative" and claim.relation != "range" and claim.value != 0
     return is_number and entry.rule in ("value", "change")

@@ -55,7 +55,7 @@ def build_book(out: Path, progress: Progress, *, pdf: bool = False) -> Findings:
         progress("Building the pages")
         stage(sources, runs)
         html = sphinx(sources, "html")
-        findings.write_tables(html)
+        findings.of_the_studies().write_tables(html)
         if pdf:
             progress("Printing the PDF")
             print_pdf(sphinx(sources, "singlehtml"), html / PDF_NAME)

@@ -13,6 +13,7 @@ from ziolab.figures import model_line
 from ziolab.figures.cases import YOURS, Band, counted, moves, show_cases, with_range
 from ziolab.inference import Estimate, Fit
 from ziolab.notebook import quote_own, say
+from ziolab.notebook.quoting import requote
 
 _BOOKS_PERCENT = 80
 _AT_4_KB, _AT_1_MB = (figures.SIZES_KIB.index(kib) for kib in (4, 1024))
@@ -55,7 +56,13 @@ class ArchiveCase:
             f"{moves(compression)}. The model understated IBM's own gains from "
             "compression, so it may understate yours."
         )
-        quote_own(".0f", ccw_loss=-ccw, our_gain=compression)
+        _, high, low = (-ends[_AT_4_KB] for ends in self._changes[0])
+        quote_own(
+            ".0f", "Log rate lost without zHPF (%)", ccw_loss_percent=Estimate(-ccw, low, high)
+        )
+        gain = Estimate(*(ends[_AT_1_MB] for ends in self._changes[1]))
+        quote_own(".0f", "Log rate gained by compression (%)", compression_gain_percent=gain)
+        requote(".0f", ccw_loss=-ccw, our_gain=compression)
 
     @cached_property
     def _changes(self) -> Sequence[Band]:

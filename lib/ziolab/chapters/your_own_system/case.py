@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
 
 from ziolab.chapters.your_own_system import tables
 from ziolab.figures.cases import YOURS, show_cases
+from ziolab.inference import Estimate
 from ziolab.notebook import quote_own, say
 from ziolab.notebook.prose import as_plain_text
+from ziolab.notebook.quoting import requote
 from ziolab.planning import Plan, predict, sweep
 from ziolab.planning.site.metrics import Metrics
 from ziolab.planning.views.plans import HEADINGS
@@ -35,9 +40,15 @@ class SiteCase:
     def explain(self) -> None:
         """Give the advice for the Db2 site with its warnings, and the MQ site's log rates."""
         mirrors = list(tables.MIRRORS)
+        unmirrored = predict(self.own_mq).metrics["log_mb_per_s"]
+        distances: dict[str, list[Any]] = {
+            "mirror.mode": mirrors,
+            "mirror.distance_km": [0, tables.FAR_KM],
+        }
+        by_distance = sweep(self.own_mq, distances)
         rates = tables.mq_numbers(
-            predict(self.own_mq).metrics["log_mb_per_s"],  # type: ignore[arg-type]
-            sweep(self.own_mq, {"mirror.mode": mirrors, "mirror.distance_km": [0, tables.FAR_KM]}),
+            unmirrored,  # type: ignore[arg-type]
+            by_distance,
             sweep(
                 self.own_mq,
                 {"mirror.mode": ["none", *mirrors], "workload.threads": [_MOST_THREADS]},
@@ -54,7 +65,24 @@ class SiteCase:
             f"logs {usual['mq_metro']} and {usual['mq_write']}. At {tables.FAR_KM} km, zHyperWrite "
             f"multiplies your mirrored rate by {rates['gain_far']}.",
         )
-        quote_own(**tables.db2_numbers(self.own), **rates)
+        requote(**tables.db2_numbers(self.own), **rates)
+        self._report(unmirrored, by_distance)
+
+    def _report(self, unmirrored: Estimate | None, by_distance: pd.DataFrame) -> None:
+        today = self.own.today.metrics
+        waits = {"today": today["commit_wait_us"]} | {
+            name: option.metrics and option.metrics["commit_wait_us"]
+            for name, option in self.own.options.items()
+        }
+        for name, wait in waits.items():
+            if wait:
+                quote_own(",.0f", f"Db2's commit wait, {name} (µs)", **{f"{name}_wait_us": wait})
+        if used := today["ceiling_used_percent"]:
+            quote_own(".0f", "Db2's ceiling used (%)", ceiling_used_percent=used)
+        if unmirrored:
+            quote_own(".0f", "MQ's log rate, unmirrored (MB/s)", mq_mb_per_s=unmirrored)
+        for mode, rate in by_distance.groupby("mirror.mode")["log_mb_per_s"].first().items():
+            quote_own(".0f", f"MQ's log rate, {mode} (MB/s)", **{f"mq_{mode}_mb_per_s": rate})
 
     def _bars(self) -> list[str]:
         """The rule behind each option that is not known to be allowed."""

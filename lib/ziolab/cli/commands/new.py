@@ -1,5 +1,6 @@
 """`ziolab new`: copy out the notebooks and example scenarios."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +18,31 @@ def new(
     student: Annotated[
         bool, typer.Option("--student", help="Leave out every solution, for handing to a class.")
     ] = False,
+    study: Annotated[
+        bool, typer.Option("--study", help="Make a small study, to fill with your own figures.")
+    ] = False,
 ) -> None:
     """Copy out the notebooks, labs and example scenarios to edit. Overwrites nothing."""
+    if study and student:
+        raise ValueError("--study and --student make different things: give one of them")
+    if study:
+        _new_study(folder)
+    else:
+        _new_book(folder, student=student)
+
+
+def _new_study(folder: Path) -> None:
+    from ziolab.runner.starter import copy_starter, study_files
+
+    files = study_files(folder)
+    for path in copy_starter(folder, files)[1]:
+        tell(f"kept {path}: it is already there")
+    notebook = next(folder / place for place in files if place.suffix == ".ipynb")
+    say(f"The study is in {folder}. Put a publication's figures in claims.csv and split.csv there.")
+    say(f"To run it: ziolab reproduce {shlex.quote(notebook.as_posix())}")
+
+
+def _new_book(folder: Path, *, student: bool) -> None:
     from ziolab.course.copies import student_copy, whole_copy
     from ziolab.runner.starter import copy_starter
 

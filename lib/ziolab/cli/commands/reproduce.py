@@ -13,6 +13,7 @@ from ziolab.cli.formats import Format, Output
 from ziolab.cli.printing import say, tell
 
 VALIDATION_FAILED = 1
+_RERUNS = Path("_build/rerun")
 _NEEDS_A_PAIR = "-p needs a name and a value, as in: -p stripes 8"
 
 
@@ -56,12 +57,26 @@ def reproduce(
             help="Rerun one notebook with this value. It may be repeated.",
         ),
     ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=START:STOP:STEP",
+            help="Fit once, and tabulate one notebook's results for a range or a list, NAME=A,B,C.",
+        ),
+    ] = None,
+    record: Annotated[
+        bool,
+        typer.Option(
+            "--record",
+            help="Store your notebook's verdicts beside it, to check later runs against.",
+        ),
+    ] = False,
     out: Annotated[
         Path | None,
         typer.Option(
             metavar="DIR",
             help="Where the results go.",
-            show_default="_build/studies, or _build/rerun with -p or a path",
+            show_default="_build/studies, or _build/rerun with -p, --vary or a path",
         ),
     ] = None,
     output_format: Output = Format.TEXT,
@@ -72,11 +87,27 @@ def reproduce(
     paths, words = choose_notebooks(studies or []), parameter or []
     if words and not (studies and len(paths) == 1):
         raise ValueError("-p needs exactly one study, as in: reproduce db2-striping -p stripes 8")
+    if vary and not (studies and len(paths) == 1):
+        raise ValueError(
+            "--vary needs exactly one study, as in: reproduce db2-striping --vary stripes=2,4,8"
+        )
+    if record and (vary or is_the_books(paths[0])):
+        raise ValueError(
+            "--record needs the path of a notebook of your own, and no --vary. In a clone, "
+            "`make refresh` records the book's verdicts"
+        )
     for path in filter(is_the_books, paths):
         _say_which_runs(path)
-    if words or not is_the_books(paths[0]):
-        pairs = list(zip(words[::2], words[1::2], strict=True))
-        _rerun(paths[0], pairs, out or Path("_build/rerun"), output_format)
+    pairs = list(zip(words[::2], words[1::2], strict=True))
+    if vary:
+        from ziolab.cli.reruns import run_sweep
+
+        run_sweep(paths[0], pairs, vary, out or _RERUNS, output_format)
+    elif words or not is_the_books(paths[0]):
+        from ziolab.cli.reruns import run_once
+
+        if not run_once(paths[0], pairs, out or _RERUNS, output_format, record=record):
+            raise typer.Exit(VALIDATION_FAILED)
     else:
         _as_published(paths, out or Path("_build/studies"), output_format)
 
@@ -111,43 +142,3 @@ def _as_published(paths: list[Path], out: Path, output_format: Format) -> None:
         say(f"The results are in {out}" if written else f"Nothing in {out} was changed.")
     if not findings.passed:
         raise typer.Exit(VALIDATION_FAILED)
-
-
-def _rerun(path: Path, pairs: list[tuple[str, str]], out: Path, output_format: Format) -> None:
-    from ziolab.notebook.outputs import rerun_values
-    from ziolab.runner.choosing import is_the_books, leftover_parameters, parse_parameters
-    from ziolab.runner.execution import report_progress
-    from ziolab.runner.reproduction import rerun
-
-    parameters = parse_parameters(path, pairs)
-    if leftover := leftover_parameters(path):
-        effect = "is dropped, since you gave -p" if pairs else "overrides the parameters cell"
-        tell(
-            f"warning: an earlier rerun left a cell that sets {leftover}, and it {effect}. "
-            "To be rid of it, delete the cell below the parameters cell."
-        )
-    run = rerun(path, parameters, out, report_progress)
-    if run.error:
-        remedy = "Check that cell and the parameters, which reach only the cells below theirs"
-        remedy = "Try other values" if is_the_books(path) else remedy
-        raise ValueError(f"{run.error}\n{remedy}. Nothing in {out} was changed.")
-    notebook, page = out / path.name, out / f"{path.stem}.html"
-    for doubt in run.failed_assertions:
-        tell(f"warning: {doubt}")
-    if run.stale:
-        tell(
-            f"warning: the text may no longer hold, since {len(run.stale)} of its numbers changed. "
-            f"The top of {page} lists them."
-        )
-    if output_format is Format.JSON:
-        result = {
-            "source": str(path),
-            "parameters": parameters,
-            "notebook": str(notebook),
-            "html": str(page),
-            "quoted": rerun_values(run.notebook),
-            "warnings": run.failed_assertions + run.stale,
-        }
-        print(json.dumps(result, indent=2))
-    else:
-        say(f"Read {page}, or open {notebook}.")

@@ -1,6 +1,6 @@
 """The reader's own case in the striping chapter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -22,8 +22,10 @@ from ziolab.figures.cases import (
 from ziolab.inference import Estimate, Fit
 from ziolab.notebook import quote_own, say
 from ziolab.notebook.outputs import format_value
-from ziolab.paths import demands
+from ziolab.notebook.quoting import requote
 from ziolab.studies.db2_striping import figures
+from ziolab.studies.db2_striping.fitting import Physics
+from ziolab.studies.db2_striping.predictions import break_even_pages, commit_change_percent
 from ziolab.studies.db2_striping.tables import published_tests
 from ziolab.validation import published
 
@@ -32,7 +34,7 @@ from ziolab.validation import published
 class StripingCase:
     """A log with other stripes, commits and contention, on the storage of IBM's note."""
 
-    fit: Fit
+    scored: figures.Scored
     stripes: int
     pages_per_commit: float
     contention_us: float
@@ -50,19 +52,22 @@ class StripingCase:
 
     def figure(self) -> Figure:
         """The chapter's curve for IBM's four stripes, and the one for this case."""
-        figure, axes = figures.published_curve(self.fit, "Model, 4 stripes", "IBM, 4 stripes")
+        figure, axes = figures.published_curve(*self._fitted, "Model, 4 stripes", "IBM, 4 stripes")
         if self.stripes != db2.STRIPES:
-            curve = band(figures.change_samples(self.fit, self.stripes, self._pages))
+            curve = band(figures.change_samples(*self._fitted, self.stripes, self._pages))
             model_line(axes, self._pages, *curve, label=f"Model, {self.stripes} stripes", series=1)
         mark_yours(axes, self.pages_per_commit, self._change.value)
         return figure
 
     def explain(self) -> None:
         """Say what the model expects of this case."""
-        even = db2.break_even_pages(self.fit.values, self.stripes)
+        even = self._break_even(self.stripes)
+        test = db2.CommitTest(
+            pages=self.pages_per_commit, stripes=self.stripes, wait_us=self.contention_us
+        )
         common, separate = (
-            self._busy_change(self.contention_us, self.pages_per_commit, independent=independent)
-            for independent in (False, True)
+            figures.busy_change(self.scored, replace(test, waits_apart=apart))
+            for apart in (False, True)
         )
         pays = f"Striping shortens every commit of {even} pages or more."
         if even > db2.FULL_WRITE_PAGES:
@@ -80,19 +85,29 @@ class StripingCase:
             f"{moves(common)}. If each waits separately, it "
             f"{moves(separate)}.",
         )
-        quote_own("+.0f", own_quiet=self._change.value, own_busy=separate)
-        quote_own("d", stripes=self.stripes, break_even=even)
+        quote_own(
+            "+.0f", "Change in commit time, quiet disks (%)", quiet_change_percent=self._change
+        )
+        quote_own("+.0f", "Change in write time, separate waits (%)", busy_change_percent=separate)
+        quote_own("d", "Size from which striping pays (pages)", break_even_pages=even)
+        commit_us = self._commit_us(self.pages_per_commit, self.stripes)
+        quote_own(".0f", "Time of a striped commit (µs)", striped_commit_us=commit_us)
+        requote("d", stripes=self.stripes, break_even=even)
+        requote("+.0f", own_quiet=self._change.value, own_busy=separate)
 
     def explore_sizes(self) -> None:
         """Show the change against pages, with sliders for the stripes and the cost of a start."""
-        start_us = self.fit.values["start_us"]
+        start_us = self.scored.fit.values["start_us"]
         starts_us = {us: float(us) for us in (5, 15, 30, 100)} | {round(start_us): start_us}
         counts = sorted({2, 3, 4, 6, 8, 12, 16, self.stripes})
         rows = []
         for count, (label, us) in product(counts, starts_us.items()):
-            ratios = db2.commit_ratios({**self.fit.values, "start_us": us}, count)
-            even = db2.break_even_pages({**self.fit.values, "start_us": us}, count)
-            rows += [(count, label, even, n, 100 * (ratios[n] - 1)) for n in self._whole_pages]
+            changed = self.scored.model, {**self.scored.fit.values, "start_us": us}
+            even = break_even_pages(*changed, count)
+            rows += [
+                (count, label, even, n, commit_change_percent(*changed, n, count))
+                for n in self._whole_pages
+            ]
         explorer(
             pd.DataFrame(rows, columns=["stripes", "start", "even", "pages", "change"]),
             x="pages",
@@ -114,7 +129,7 @@ class StripingCase:
     def explore_stripes(self) -> None:
         """Show the commit time against stripes, with a slider for the pages."""
         runs = product(range(1, 17), self._whole_pages)
-        rows = [(count, n, db2.commit_us(self.fit.values, n, count)) for count, n in runs]
+        rows = [(count, n, self._commit_us(n, count)) for count, n in runs]
         paper = published("db2-striping")
         table_1 = [paper[f"db2-striping.table1.{log}.quiet"] for log in ("unstriped", "striped")]
         marks = pd.DataFrame({"stripes": [1, db2.STRIPES], "us": [1000 * ms for ms in table_1]})
@@ -141,29 +156,34 @@ class StripingCase:
 
     @cached_property
     def _change(self) -> Estimate:
-        return Estimate.of(*figures.change_samples(self.fit, self.stripes, [self.pages_per_commit]))
+        return Estimate.of(
+            *figures.change_samples(*self._fitted, self.stripes, [self.pages_per_commit])
+        )
 
-    def _ios(self, stripes: int, pages: float) -> float:
-        return float(demands(db2.write(self.fit.values, stripes), pages)["host"].visits)
+    @property
+    def _fitted(self) -> tuple[Physics, Fit]:
+        return self.scored.model, self.scored.fit
+
+    def _break_even(self, stripes: int) -> int:
+        return break_even_pages(self.scored.model, self.scored.fit.values, stripes)
+
+    def _commit_us(self, pages: float, stripes: int) -> float:
+        return self.scored.best(db2.CommitTest(pages=pages, stripes=stripes))["commit_us"]
 
     def _column(self, stripes: int, pages: float) -> dict[str, str]:
-        values = self.fit.values
-        change = Estimate.of(*figures.change_samples(self.fit, stripes, [pages]))
-        even = db2.break_even_pages(values, stripes)
+        change = Estimate.of(*figures.change_samples(*self._fitted, stripes, [pages]))
+        even = self._break_even(stripes)
         return {
             "Stripes": str(stripes),
             "Pages in a commit": f"{pages:g}",
-            "I/Os in a striped write": f"{self._ios(stripes, pages):.3g}",
+            "I/Os in a striped write": f"{min(stripes, pages):.3g}",
             "Pages from which striping pays": str(even)
             if even <= db2.FULL_WRITE_PAGES
             else "never",
-            "Commit on one volume (µs)": f"{db2.commit_us(values, pages, 1):,.0f}",
-            "Striped commit (µs)": f"{db2.commit_us(values, pages, stripes):,.0f}",
+            "Commit on one volume (µs)": f"{self._commit_us(pages, 1):,.0f}",
+            "Striped commit (µs)": f"{self._commit_us(pages, stripes):,.0f}",
             "Change (%)": with_range(change, "+.0f"),
         }
-
-    def _busy_change(self, delay_us: float, pages: float, *, independent: bool) -> float:
-        return figures.busy_change(self.fit, pages, delay_us, self.stripes, independent=independent)
 
 
 def _break_even_in_words(curve: pd.DataFrame) -> str:

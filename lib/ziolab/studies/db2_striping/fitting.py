@@ -1,15 +1,22 @@
 """Fit five parameters exactly to five values from IBM's note on striping."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from ziolab.experiments import db2_striping as db2
-from ziolab.inference import Fit, Values, calibrate, central_values, refine
+from ziolab.experiments.setups import StudyModel
+from ziolab.inference import Fit, Prior, Values, central_values, refine
+from ziolab.inference.fitting import calibrate_with_priors
 from ziolab.model import load_parameters
 from ziolab.model.slowness import DRAWS
 
+Physics = StudyModel[db2.CommitTest]
 
-def fit(calibration: Values) -> Fit:
+
+def fit(
+    calibration: Values, model: Physics = db2.library_model, priors: Sequence[Prior] = ()
+) -> Fit:
     """Fit the striping study's parameters to its calibration values.
 
     There are as many parameters as values, so the residuals cannot show the model's error. Each
@@ -17,8 +24,10 @@ def fit(calibration: Values) -> Fit:
     """
     known = without_prefix(calibration)
     misfit = load_parameters("site").medians["site.layout.error"]
-    model = partial(_fitted_figures, known=known)
-    found = calibrate(model, observed_figures(known), db2.PARAMETERS, misfit=misfit, draws=DRAWS)
+    figures, observed = partial(_fitted_figures, model, known), observed_figures(known)
+    found = calibrate_with_priors(
+        figures, observed, db2.PARAMETERS, priors, misfit=misfit, draws=DRAWS
+    )
     draws = [
         {**draw, "site.layout.error": misfit, "site.layout.draw": number}
         for number, draw in enumerate(found.draws, 1)
@@ -26,12 +35,18 @@ def fit(calibration: Values) -> Fit:
     return replace(found, draws=draws, error_in_draws=True)
 
 
-def refit(calibration: Values, *, copies: int = 1, **assumptions: float) -> dict[str, float]:
+def refit(
+    calibration: Values,
+    model: Physics = db2.library_model,
+    *,
+    copies: int = 1,
+    **assumptions: float,
+) -> dict[str, float]:
     """Find only the best values, with no draws, under different assumptions."""
     known = without_prefix(calibration)
-    model = partial(_fitted_figures, known=known, copies=copies)
+    figures = partial(_fitted_figures, model, known, copies=copies)
     start = central_values(db2.PARAMETERS) | assumptions
-    return refine(model, observed_figures(known), db2.PARAMETERS, start)
+    return refine(figures, observed_figures(known), db2.PARAMETERS, start)
 
 
 def without_prefix(figures: Values) -> dict[str, float]:
@@ -48,13 +63,19 @@ def observed_figures(known: Values) -> dict[str, float]:
     }
 
 
-def _fitted_figures(values: Values, known: Values, copies: int = 1) -> dict[str, float]:
-    commit_us = partial(db2.commit_us, values, copies=copies)
-    one_page_us, pages = commit_us(1, 1), known["quiet.small-commit.pages"]
+def _fitted_figures(
+    model: Physics, known: Values, values: Values, copies: int = 1
+) -> dict[str, float]:
+    def time_us(name: str, pages: float, stripes: int = 1) -> float:
+        # The note's two write times are for one volume, however many copies the log has.
+        count = copies if name == "commit_us" else 1
+        return model(values, db2.CommitTest(pages=pages, stripes=stripes, copies=count))[name]
+
+    one_page_us, pages = time_us("commit_us", 1), known["quiet.small-commit.pages"]
     return {
-        "one page": db2.write_us(values, 1, 1),
-        "full write": db2.write_us(values, db2.FULL_WRITE_PAGES, 1),
+        "one page": time_us("write_us", 1),
+        "full write": time_us("write_us", db2.FULL_WRITE_PAGES),
         "commit": one_page_us,
-        "quiet": commit_us(1, db2.STRIPES) / one_page_us,
-        "small": commit_us(pages, db2.STRIPES) / commit_us(pages, 1),
+        "quiet": time_us("commit_us", 1, db2.STRIPES) / one_page_us,
+        "small": time_us("commit_us", pages, db2.STRIPES) / time_us("commit_us", pages),
     }

@@ -1,14 +1,15 @@
 """This study fits the costs of striping to two small tests, and predicts four other tests."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from ziolab.experiments import db2_striping as db2
+from ziolab.experiments.setups import rise_percent
 from ziolab.inference import Fit, Samples, Values, propagate
-from ziolab.studies.db2_striping.fitting import observed_figures, without_prefix
-
-_QUIET_COMMITS = ("quiet", "small", "large")
+from ziolab.studies.db2_striping.fitting import Physics, observed_figures, without_prefix
 
 
 def pages_written(calibration: Values) -> dict[str, float]:
@@ -25,24 +26,49 @@ def pages_written(calibration: Values) -> dict[str, float]:
 
 
 def time_ratios(
-    values: Values, calibration: Values, stripes: int = db2.STRIPES, copies: int = 1
+    values: Values, calibration: Values, model: Physics = db2.library_model, copies: int = 1
 ) -> dict[str, float]:
     """Predict the striped time divided by the unstriped time, for each of the six tests.
 
-    Where the disks were busy, the unstriped time is the measured one. The delay that other work
-    caused is assumed to be common to all the stripes.
+    Where the disks were busy, the wait is whatever the measured time on one volume has beyond the
+    model's time for quiet disks.
     """
-    known, pages = without_prefix(calibration), pages_written(calibration)
-    unstriped_us = {
-        **{test: db2.commit_us(values, pages[test], 1, copies) for test in _QUIET_COMMITS},
+    known = without_prefix(calibration)
+    busy_us = {
         "contended": 1000 * known["table1.unstriped.contended"],
         "online": 1000 * known["brokerage.unstriped.log-write"],
-        "full": db2.write_us(values, pages["full"], 1, copies),
     }
-    return {
-        test: 1 + db2.penalty_us(values, count, stripes, copies) / unstriped_us[test]
-        for test, count in pages.items()
-    }
+    ratios = {}
+    for name, pages in pages_written(calibration).items():
+        timed = "write_us" if name in ("online", "full") else "commit_us"
+        test = db2.CommitTest(pages=pages, stripes=1, copies=copies)
+        if name in busy_us:
+            test = replace(test, wait_us=busy_us[name] - model(values, test)[timed])
+        spread = replace(test, stripes=db2.STRIPES)
+        ratios[name] = model(values, spread)[timed] / model(values, test)[timed]
+    return ratios
+
+
+def commit_change_percent(model: Physics, values: Values, pages: float, stripes: int) -> float:
+    """Return the change in the time of a commit to quiet disks, from one volume to `stripes`."""
+    tests = (db2.CommitTest(pages=pages, stripes=count) for count in (1, stripes))
+    return rise_percent(*(model(values, test)["commit_us"] for test in tests))
+
+
+def break_even_pages(model: Physics, values: Values, stripes: int) -> int:
+    """Return the smallest size from which striping makes a commit faster.
+
+    If there is none, the result is one page more than a full write.
+    Assumes: once every stripe has a page, striping gains more with each further one.
+    """
+
+    def pays(pages: int) -> bool:
+        return commit_change_percent(model, values, pages, stripes) < 0
+
+    found = bisect_left(range(db2.FULL_WRITE_PAGES + 1), True, lo=stripes, key=pays)
+    while 1 < found <= stripes and pays(found - 1):
+        found -= 1
+    return found
 
 
 def time_changes(figures: Values) -> dict[str, float]:
@@ -62,17 +88,21 @@ def time_changes(figures: Values) -> dict[str, float]:
     }
 
 
-def predict(fit: Fit, calibration: Values) -> dict[str, Samples]:
+def predict(
+    fit: Fit, calibration: Values, model: Physics = db2.library_model
+) -> dict[str, Samples]:
     """Return the model's samples for the six tests, and for the claims about 4 and 128 pages."""
     known = without_prefix(calibration)
     delay_us = 1000 * (known["table1.unstriped.contended"] - known["table1.unstriped.quiet"])
 
-    def model(values: Values) -> dict[str, float]:
-        sizes = [(1, 1), (128, 1), (128, 2), (128, 4), (4, 4)]
-        writes = {f"{n} on {k}": db2.write_us(values, n, k) for n, k in sizes}
-        return time_ratios(values, calibration) | writes
+    def outputs(values: Values) -> dict[str, float]:
+        writes = {
+            f"{n} on {k}": model(values, db2.CommitTest(pages=n, stripes=k))["write_us"]
+            for n, k in [(1, 1), (128, 1), (128, 2), (128, 4), (4, 4)]
+        }
+        return time_ratios(values, calibration, model) | writes
 
-    drawn = propagate(model, fit)
+    drawn = propagate(outputs, fit)
     inputs = ("table1.unstriped.quiet", "table1.unstriped.contended", "brokerage.pages-per-io")
     figures = {key: np.array([known[key]]) for key in (*inputs, "brokerage.unstriped.log-write")}
     figures |= {

@@ -178,7 +178,7 @@ def show_other_claims(results: Results) -> None:
 
 
 def show_fitted(by_hand: Mapping[str, float], fitted: Mapping[str, float]) -> None:
-    """Show the five parameters as the chapter derives them, beside the library's fit."""
+    """Show the five parameters as the chapter derives them, beside the fit's."""
     described = {
         "overhead_us": ("o, the fixed time of a write", "The two write times"),
         "page_us": ("p, the time for each page", "The two write times"),
@@ -189,7 +189,7 @@ def show_fitted(by_hand: Mapping[str, float], fitted: Mapping[str, float]) -> No
     rows = [
         (label, by_hand[key], fitted[key], origin) for key, (label, origin) in described.items()
     ]
-    columns = ["Parameter", "By hand (µs)", "Library (µs)", "Fitted to"]
+    columns = ["Parameter", "By hand (µs)", "Fitted (µs)", "Fitted to"]
     formats = dict.fromkeys(columns[1:3], ".1f")
     show_table(pd.DataFrame(rows, columns=columns), "The five fitted parameters", formats=formats)
 

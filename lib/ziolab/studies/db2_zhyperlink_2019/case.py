@@ -1,6 +1,6 @@
 """The reader's own case in the chapter on zHyperLink's reads and inserts (2019)."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -21,20 +21,27 @@ from ziolab.figures.cases import (
     with_range,
     zero_line,
 )
-from ziolab.hardware import spin_cost_us
-from ziolab.inference import Estimate, Fit, Values, propagate
+from ziolab.inference import Estimate, Values
 from ziolab.notebook import quote_own, say
 from ziolab.notebook.outputs import format_value
-from ziolab.solvers import LatchResult
+from ziolab.notebook.quoting import requote
 from ziolab.studies.db2_zhyperlink_2019 import figures
+from ziolab.studies.db2_zhyperlink_2019.predictions import Scored
 from ziolab.validation import published
+
+_REPORTED = {
+    "extra_engines": (".2f", "Net change in busy processors (engines)"),
+    "wait_saved_s_per_s": (".2f", "Waiting saved each second (s)"),
+    "zhyperlink_wait_us": (",.0f", "Mean wait for a read, zHyperLink (µs)"),
+    "zhpf_wait_us": (",.0f", "Mean wait for a read, zHPF (µs)"),
+}
 
 
 @dataclass(frozen=True)
 class ReadsCase:
     """zHyperLink reads at the reader's own rate, hit ratio, pool size and engine speed."""
 
-    fit: Fit
+    scored: Scored
     reads_per_s: float
     cache_hit_percent: float
     pool_gb: float
@@ -43,8 +50,8 @@ class ReadsCase:
     def show_table(self) -> None:
         """Show this case beside IBM's test with small pools."""
         bill, measured = self._bill, figures.printed_pools()["rise"][0]
-        assumed = self.fit.values["hit_ratio"]
-        (ibm_rise,) = figures.rise_samples(self.fit, [(db2.SMALL_POOL_GB, 1.0)])
+        assumed = self.scored.fit.values["hit_ratio"]
+        (ibm_rise,) = figures.rise_samples(self.scored, [(db2.SMALL_POOL_GB, 1.0)])
         rise = "Change in CPU time, for a workload like IBM's (%)"
         hits = "Reads that hit the storage cache"
         cases = {
@@ -78,10 +85,10 @@ class ReadsCase:
     def figure(self) -> Figure:
         """The chapter's curve against pool size, and the one for this speed and hit ratio."""
         figure, axes = new_figure("Buffer pools (GB)", "Change in CPU time (%)")
-        figures.draw_published_pools(axes, self.fit, "Model, IBM's test", "Published")
-        if (self.engine_speed, self._hit_ratio) != (1, self.fit.values["hit_ratio"]):
+        figures.draw_published_pools(axes, self.scored, "Model, IBM's test", "Published")
+        if (self.engine_speed, self._hit_ratio) != (1, self.scored.fit.values["hit_ratio"]):
             cases = [(size, self.engine_speed) for size in self._pools_gb]
-            rises = band(figures.rise_samples(self.fit, cases, hit_ratio=self._hit_ratio))
+            rises = band(figures.rise_samples(self.scored, cases, hit_ratio=self._hit_ratio))
             model_line(
                 axes, self._pools_gb, *rises, label="Model, your speed and hit ratio", series=1
             )
@@ -92,7 +99,7 @@ class ReadsCase:
 
     def explain(self) -> None:
         """Say what wait this case saves, and how many general processors it costs."""
-        values, bill = self.fit.values, self._bill
+        bill = self._bill
         extra, saved = bill["extra_engines"], bill["wait_saved_s_per_s"].value
         before_us, after_us = bill["zhpf_wait_us"].value, bill["zhyperlink_wait_us"].value
         hits_per_s = self.reads_per_s * self._hit_ratio
@@ -113,23 +120,23 @@ class ReadsCase:
             )
         else:
             say(f"{opening} So nothing is saved, and nothing is spent.")
-        extra_us = spin_cost_us(values["sync_read_us"], values["saved_cpu_us"], self.engine_speed)
-        quote_own(".0%", speed=self.engine_speed)
-        quote_own("g", pool_gb=self.pool_gb)
-        quote_own("+.0f", extra_us=extra_us)
-        quote_own("+.1f", rise=self._rise.value)
-        quote_own(",.0f", zhpf_wait_us=before_us, zhyperlink_wait_us=after_us)
-        quote_own(".2f", wait_saved_s_per_s=saved, extra_engines=extra.value)
+        for name, (format_spec, label) in _REPORTED.items():
+            quote_own(format_spec, label, **{name: bill[name]})
+        quote_own("+.1f", "Change in CPU time (%)", cpu_rise_percent=self._rise)
+        requote("+.1f", rise=self._rise.value)
+        quote_own("+.0f", "Extra CPU time for one read (µs)", extra_us=bill["extra_cpu_us"])
+        requote(pool_gb=f"{self.pool_gb:g}", speed=f"{self.engine_speed:.0%}")
 
     def explore(self) -> None:
         """Show both effects against pool size, with sliders for the speed and the hit ratio."""
-        values, rows = self.fit.values, []
+        values, rows = self.scored.fit.values, []
         speeds = sorted({0.1, 0.2, 0.3, 0.5, 0.75, 1.0, 1.25, self.engine_speed})
         hit_ratios = sorted({0.2, 0.4, 0.6, values["hit_ratio"], 0.9, 1.0, self._hit_ratio})
         for speed, hit_ratio, size in product(speeds, hit_ratios, self._pools_gb):
-            effect = db2.reads({**values, "hit_ratio": hit_ratio}, size, speed)
-            rows.append((speed, hit_ratio, size, "CPU time", effect.cpu_rise_percent))
-            rows.append((speed, hit_ratio, size, "Elapsed time", -effect.elapsed_cut_percent))
+            test = db2.ReadTest(pool_gb=size, engine_speed=speed)
+            effect = self.scored.best(test, hit_ratio=hit_ratio)
+            rows.append((speed, hit_ratio, size, "CPU time", effect["cpu_rise_percent"]))
+            rows.append((speed, hit_ratio, size, "Elapsed time", -effect["elapsed_cut_percent"]))
         explorer(
             pd.DataFrame(rows, columns=["speed", "hit_ratio", "pool", "what", "rise"]),
             x="pool",
@@ -168,15 +175,14 @@ class ReadsCase:
     @cached_property
     def _rise(self) -> Estimate:
         case = self.pool_gb, self.engine_speed
-        return Estimate.of(*figures.rise_samples(self.fit, [case], hit_ratio=self._hit_ratio))
+        return Estimate.of(*figures.rise_samples(self.scored, [case], hit_ratio=self._hit_ratio))
 
     @cached_property
     def _bill(self) -> dict[str, Estimate]:
-        def bill(values: Values) -> dict[str, float]:
-            own = {**values, "hit_ratio": self._hit_ratio}
-            return asdict(db2.read_bill(own, self.reads_per_s, self.engine_speed))
-
-        drawn = propagate(bill, self.fit)
+        test = db2.ReadTest(
+            pool_gb=self.pool_gb, engine_speed=self.engine_speed, reads_per_s=self.reads_per_s
+        )
+        drawn = self.scored.drawn(test, hit_ratio=self._hit_ratio)
         return {name: Estimate.of(samples) for name, samples in drawn.items()}
 
 
@@ -184,7 +190,7 @@ class ReadsCase:
 class InsertsCase:
     """The article's insert test with other threads, and with some writes falling back to zHPF."""
 
-    fit: Fit
+    scored: Scored
     threads: int
     sync_percent: float
 
@@ -202,32 +208,35 @@ class InsertsCase:
         say(
             f"With {counted(self.threads, 'thread')}, and {self.sync_percent:g}% of the log "
             f"writes on zHyperLink, the rate of inserts {moves(gain)}. On zHPF "
-            f"each latch is {before.latch_busy_share:.0%} busy. The result depends heavily on how "
+            f"each latch is {before['latch_share']:.0%} busy. The result depends heavily on how "
             "often index pages split, which we had to guess.",
         )
-        quote_own("g", threads=self.threads, sync_percent=self.sync_percent)
-        quote_own(".0f", hold_before=before.hold_us, hold_after=after.hold_us)
-        quote_own("+.0f", gain_here=gain, gain_bound=100 * (before.hold_us / after.hold_us - 1))
-        quote_own(".0%", latch_busy=before.latch_busy_share)
+        quote_own("+.0f", "Change in the rate of inserts (%)", insert_gain_percent=gain)
+        quote_own(".0f", "Latch held, zHPF (µs)", zhpf_hold_us=before["hold_us"])
+        quote_own(".0f", "Latch held, zHyperLink (µs)", zhyperlink_hold_us=after["hold_us"])
+        requote(".0f", hold_before=before["hold_us"], hold_after=after["hold_us"])
+        requote(".0%", latch_busy=before["latch_share"])
+        requote("+.0f", gain_here=gain, gain_bound=100 * (before["hold_us"] / after["hold_us"] - 1))
+        requote("g", threads=self.threads, sync_percent=self.sync_percent)
 
-    def _runs(self, threads: int, sync_percent: float) -> list[LatchResult]:
+    def _runs(self, threads: int, sync_percent: float) -> list[Values]:
         layout = replace(ZHYPERLINK_IN_TURN, sync_share=sync_percent / 100)
-        return [db2.inserts(self.fit.values, log, threads) for log in (ZHPF, layout)]
+        return [
+            self.scored.best(db2.InsertTest(layout=log, threads=threads)) for log in (ZHPF, layout)
+        ]
 
 
-def _gain_percent(before: LatchResult, after: LatchResult) -> float:
-    return 100 * (after.transactions_per_s / before.transactions_per_s - 1)
+def _gain_percent(before: Values, after: Values) -> float:
+    return 100 * (after["transactions_per_s"] / before["transactions_per_s"] - 1)
 
 
-def _column(
-    threads: int, sync_percent: float, before: LatchResult, after: LatchResult
-) -> dict[str, str]:
+def _column(threads: int, sync_percent: float, before: Values, after: Values) -> dict[str, str]:
     return {
         "Change in throughput, in our model (%)": format_value(
             _gain_percent(before, after), "+.0f"
         ),
         "Threads": str(threads),
         "Log writes that stay on zHyperLink": f"{sync_percent:g}%",
-        "Latch held, zHPF (µs)": f"{before.hold_us:,.0f}",
-        "Latch held, zHyperLink (µs)": f"{after.hold_us:,.0f}",
+        "Latch held, zHPF (µs)": f"{before['hold_us']:,.0f}",
+        "Latch held, zHyperLink (µs)": f"{after['hold_us']:,.0f}",
     }

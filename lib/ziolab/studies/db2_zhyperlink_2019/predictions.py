@@ -1,9 +1,17 @@
 """This study fits one CPU result of the 2019 article, and predicts the other and the inserts."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from ziolab.experiments import db2_zhyperlink_2019 as db2
+from ziolab.experiments.setups import StudyModel, rise_percent
 from ziolab.experiments.zhyperlink import ZHPF, ZHYPERLINK_IN_TURN
-from ziolab.inference import Fit, Samples, Values, central_values, propagate
+from ziolab.inference import Fit, Prior, Samples, Values, central_values, propagate
 from ziolab.studies.borrowed_machine import fit_on_borrowed_machine
+from ziolab.validation.models import ScoredModel
+
+Physics = StudyModel[db2.ReadTest | db2.InsertTest]
+Scored = ScoredModel[db2.ReadTest | db2.InsertTest]
 
 _ID = "db2-zhyperlink-2019"
 _LARGE_POOL = f"{_ID}.read.large-pool.cpu-increase"
@@ -11,31 +19,42 @@ _SMALL_POOL = f"{_ID}.read.small-pool.cpu-increase"
 _THROUGHPUT = f"{_ID}.insert.throughput-gain"
 
 
-def fit(calibration: Values) -> Fit:
+def fit(
+    calibration: Values, model: Physics = db2.library_model, priors: Sequence[Prior] = ()
+) -> Fit:
     """Fit the rate of reads to the result with a 70 GB buffer pool.
 
     The times of a log write come from a fit to the other publications.
     """
     observed = {_LARGE_POOL: calibration[_LARGE_POOL]}
-    return fit_on_borrowed_machine(_cpu_rises, observed, db2.PARAMETERS)
+    return fit_on_borrowed_machine(partial(_cpu_rises, model), observed, db2.PARAMETERS, priors)
 
 
-def predict(fit: Fit, calibration: Values) -> dict[str, Samples]:
+def predict(
+    fit: Fit, calibration: Values, model: Physics = db2.library_model
+) -> dict[str, Samples]:
     """Return the model's samples for the CPU cost at both pool sizes, and for the insert test.
 
     In the insert test, zHyperLink writes the two copies of the log one after the other.
     """
 
-    def model(values: Values) -> dict[str, float]:
-        before, after = db2.inserts(values, ZHPF), db2.inserts(values, ZHYPERLINK_IN_TURN)
-        waits_us = [run.hold_us - values["split_us"] for run in (before, after)]
-        return _cpu_rises(values) | {
-            _THROUGHPUT: after.transactions_per_s / before.transactions_per_s,
-            f"{_ID}.write.log-wait-falls": waits_us[1] / waits_us[0],
+    def figures(values: Values) -> dict[str, float]:
+        before, after = (
+            model(values, db2.InsertTest(layout=log)) for log in (ZHPF, ZHYPERLINK_IN_TURN)
+        )
+        return _cpu_rises(model, values) | {
+            _THROUGHPUT: after["transactions_per_s"] / before["transactions_per_s"],
+            f"{_ID}.write.log-wait-falls": after["log_wait_us"] / before["log_wait_us"],
         }
 
-    samples = propagate(model, fit)
+    samples = propagate(figures, fit)
     return samples | {_THROUGHPUT: 100 * (samples[_THROUGHPUT] - 1)}
+
+
+def insert_gain_percent(model: Physics, values: Values) -> float:
+    """Return the rise in the rate of inserts, from zHPF to zHyperLink."""
+    tests = (db2.InsertTest(layout=log) for log in (ZHPF, ZHYPERLINK_IN_TURN))
+    return rise_percent(*(model(values, test)["transactions_per_s"] for test in tests))
 
 
 def naive(calibration: Values) -> dict[str, float]:
@@ -48,6 +67,9 @@ def naive(calibration: Values) -> dict[str, float]:
     return {_SMALL_POOL: calibration[_LARGE_POOL] * growth, _THROUGHPUT: 0.0}
 
 
-def _cpu_rises(values: Values) -> dict[str, float]:
+def _cpu_rises(model: Physics, values: Values) -> dict[str, float]:
     pools_gb = {_LARGE_POOL: db2.LARGE_POOL_GB, _SMALL_POOL: db2.SMALL_POOL_GB}
-    return {key: db2.reads(values, size).cpu_rise_percent for key, size in pools_gb.items()}
+    return {
+        key: model(values, db2.ReadTest(pool_gb=size))["cpu_rise_percent"]
+        for key, size in pools_gb.items()
+    }

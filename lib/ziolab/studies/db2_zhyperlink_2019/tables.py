@@ -1,6 +1,6 @@
 """The tables of the chapter on zHyperLink's reads and inserts (2019)."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -75,18 +75,6 @@ def show_arithmetic() -> None:
         rows.append((statement, verdict, f"{low:.2f} to {high:.2f}"))
     columns = ["The article says", "Verdict", "Ratio of the two costs"]
     show_table(pd.DataFrame(rows, columns=columns), "The article's words against its numbers")
-
-
-def show_check(
-    caption: str, cases: Sequence[str], ours: Sequence[float], library: Sequence[float]
-) -> None:
-    """Show what the page's own function gives for each case, beside what the library gives."""
-    columns = {
-        "Case": cases,
-        "This page": np.array(ours, dtype=float),
-        "The library": np.array(library, dtype=float),
-    }
-    show_table(pd.DataFrame(columns), caption)
 
 
 def show_insert_inputs(fit: Fit) -> None:

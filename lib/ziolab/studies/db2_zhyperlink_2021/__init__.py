@@ -1,5 +1,33 @@
 """The study of IBM's 2021 article on zHyperLink log writes."""
 
-from ziolab.studies.db2_zhyperlink_2021.predictions import fit, matching_draws, naive, predict
+from collections.abc import Sequence
 
-__all__ = ["fit", "matching_draws", "naive", "predict"]
+from ziolab.experiments import db2_zhyperlink_2021 as db2
+from ziolab.experiments.zhyperlink import ZHPF
+from ziolab.inference import Prior
+from ziolab.studies.borrowed_machine import borrowed_values
+from ziolab.studies.db2_zhyperlink_2021.predictions import (
+    Physics,
+    Scored,
+    fit,
+    matching_draws,
+    naive,
+    predict,
+)
+from ziolab.validation.models import PageModel, fit_and_score, own_values
+
+__all__ = ["fit", "guesses", "matching_draws", "naive", "predict", "score"]
+
+
+def guesses(priors: Sequence[Prior] = ()) -> dict[str, float]:
+    """Return the central values, by the chapter's names, with which to try a model."""
+    central = borrowed_values(db2.PARAMETERS)
+    plain = db2.plain_values(central, db2.InsertTest(layout=ZHPF))
+    return plain | own_values(priors, [*plain, *central])
+
+
+def score(model: Physics, priors: Sequence[Prior] = (), *, intervals: bool = True) -> Scored:
+    """Fit a page's model to the calibration values, predict the others, and judge them."""
+    guesses(priors)
+    page_model = PageModel(model, db2.plain_values, priors)
+    return fit_and_score(db2.STUDY, page_model, priors, intervals=intervals)

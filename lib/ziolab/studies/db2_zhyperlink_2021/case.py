@@ -22,11 +22,12 @@ from ziolab.figures.cases import (
     show_cases,
     with_range,
 )
-from ziolab.inference import Estimate, Fit, Samples
-from ziolab.model import ziips_needed
+from ziolab.inference import Estimate, Samples
 from ziolab.notebook import quote_own, say
-from ziolab.solvers import erlang_c
+from ziolab.notebook.quoting import requote
+from ziolab.paths import LogLayout
 from ziolab.studies.db2_zhyperlink_2021 import figures
+from ziolab.studies.db2_zhyperlink_2021.predictions import Scored
 from ziolab.studies.db2_zhyperlink_2021.tables import printed_cut
 
 _STUDY = "db2-zhyperlink-2021"
@@ -35,19 +36,17 @@ _TYPICAL_WRITE_US = 40
 
 @dataclass(frozen=True)
 class SpinCase:
-    """Other threads, commits and zIIPs.
+    """Other threads and commits.
 
     `article` holds `effect_samples` at the article's settings, and `kept` the draws that match both
     of its figures.
     """
 
-    fit: Fit
+    scored: Scored
     article: Mapping[str, Samples]
     kept: pd.DataFrame
     threads: int
     rows_per_commit: int
-    ziips: int
-    ziip_busy_percent: float
 
     def show_table(self) -> None:
         """Show this case beside IBM's test."""
@@ -63,7 +62,7 @@ class SpinCase:
         figure, (above, below) = figures.threads_panels()
         counts, rows = sorted({*figures.THREAD_COUNTS, self.threads}), self.rows_per_commit
         is_new = self.threads not in figures.THREAD_COUNTS or rows != db2.ROWS_PER_COMMIT
-        drawn = figures.effect_samples(self.fit, counts, rows) if is_new else self.article
+        drawn = figures.effect_samples(self.scored, counts, rows) if is_new else self.article
         label = f"Model, {counted(rows, 'row')} a commit"
         if rows == db2.ROWS_PER_COMMIT:
             figures.draw_effects(above, below, drawn, counts, label)
@@ -79,34 +78,22 @@ class SpinCase:
         return figure
 
     def explain(self) -> None:
-        """Say what zHyperLink would save in this case, and how many zIIPs it would need."""
-        threads, rows, ziips = self.threads, self.rows_per_commit, self.ziips
-        cut, spin = self._cuts[threads, rows], self._matching_spin
-        central_spin = db2.run(self.fit.values, ZHYPERLINK, threads, rows).spin_engines
-        busy = ziips * self.ziip_busy_percent / 100
-        today, after = erlang_c(ziips, busy), erlang_c(ziips, busy + spin)
-        needed = ziips_needed(ziips, busy, spin)
-        queueing = f"and with the spin {after:.1%} would"
-        if busy + spin >= ziips:
-            queueing = "and with the spin there would be more work than they could do"
+        """Say what zHyperLink would save in this case, and for how long it would spin."""
+        threads, rows = self.threads, self.rows_per_commit
+        cut, run = self._cuts[threads, rows], self.scored.best(self._test(ZHYPERLINK))
         say(
             f"With {counted(threads, 'thread')} and {counted(rows, 'row')} in a commit, the wait "
             f"for the log {moves(-cut.value)} at our central "
-            f"values.{doubt_of_sign(cut)} The log writer spins for {central_spin:.2f} of an "
+            f"values.{doubt_of_sign(cut)} The log writer spins for {run['spin_engines']:.2f} of an "
             "engine.",
             "To count zIIPs, we use only those sets of parameter values that give both of IBM's "
-            f"published cuts. At your load, their median spin is {spin:.2f} of an engine.",
-            f"You have {counted(ziips, 'zIIP')}, {self.ziip_busy_percent:g}% busy. Today "
-            f"{today:.1%} of that work queues, {queueing}. To keep that share as low as it is "
-            f"today, you would need {counted(needed, 'zIIP')}. That is a strict test, which asks "
-            "for another zIIP however small the spin is.",
+            f"published cuts. At your load, their median spin is {self.spin:.2f} of an engine.",
         )
-        quote_own("d", threads=threads, rows=rows, ziips=ziips, needed=needed)
-        quote_own(".0f", central_cut=cut.value, cut_low=cut.low, cut_high=cut.high)
-        one_more = erlang_c(ziips + 1, busy + spin)
-        quote_own(".1%", queue_today=today, queue_after=after, queue_one_more=one_more)
-        quote_own(".0%", ziip_busy=self.ziip_busy_percent / 100)
-        quote_own(".2f", own_spin=spin)
+        quote_own(".0f", "Cut in the wait for the log (%)", wait_cut_percent=cut)
+        quote_own(",.0f", "Wait for the log with zHyperLink (µs)", wait_us=run["log_wait_us"])
+        quote_own(".2f", "Spin in the matching draws (engines)", spin_engines=self.spin)
+        requote(central_cut=f"{cut.value:.0f}", own_spin=f"{self.spin:.2f}")
+        requote(".0f", threads=threads, rows=rows, cut_low=cut.low, cut_high=cut.high)
 
     def explore(self) -> None:
         """Show both cuts against the time of a write, with sliders for the load."""
@@ -115,11 +102,11 @@ class SpinCase:
         implied_share = recompute(_STUDY)[f"{_STUDY}.implied.log-wait-share"].value
         rows = []
         for count in sorted({1, 5, 10, 25, 50, 100, self.threads}):
-            before = db2.run(typical, ZHPF, count, self.rows_per_commit)
+            before = self.scored.model(typical, self._test(ZHPF, threads=count))
             for write_us in (20, 30, _TYPICAL_WRITE_US, 60, 80, 100):
                 values = typical | {"sync_write_us": write_us}
-                after = db2.run(values, ZHYPERLINK, count, self.rows_per_commit)
-                cut = 100 * (1 - after.log_wait_us / before.log_wait_us)
+                after = self.scored.model(values, self._test(ZHYPERLINK, threads=count))
+                cut = 100 * (1 - after["log_wait_us"] / before["log_wait_us"])
                 for share in (5, 10, 20, 30, round(implied_share), 60, 80):
                     rows.append((count, share, write_us, "Log wait", cut))
                     rows.append((count, share, write_us, "Transaction latency", cut * share / 100))
@@ -152,34 +139,58 @@ class SpinCase:
     @property
     def _kept_values(self) -> pd.DataFrame:
         """The parameters of the matching draws, without the results that they give."""
-        return self.kept[list(self.fit.values)]
+        return self.kept[list(self.scored.fit.values)]
 
     @cached_property
-    def _matching_spin(self) -> float:
+    def spin(self) -> float:
+        """The median spin at this load, in engines, over the matching draws."""
         draws: list[Any] = self._kept_values.to_dict("records")
-        runs = (db2.run(draw, ZHYPERLINK, self.threads, self.rows_per_commit) for draw in draws)
-        return min(float(np.median([run.spin_engines for run in runs])), 1.0)
+        runs = (self.scored.model(draw, self._test(ZHYPERLINK)) for draw in draws)
+        return min(float(np.median([run["spin_engines"] for run in runs])), 1.0)
 
     @cached_property
     def _cuts(self) -> dict[tuple[int, int], Estimate]:
         loads = {(db2.THREADS, db2.ROWS_PER_COMMIT), (self.threads, self.rows_per_commit)}
         return {load: Estimate.of(100 * (1 - self._wait_ratios(*load))) for load in loads}
 
+    def _test(self, layout: LogLayout, **changed: int) -> db2.InsertTest:
+        load = {"threads": self.threads, "rows": self.rows_per_commit} | changed
+        return db2.InsertTest(layout=layout, **load)
+
     def _wait_ratios(self, threads: int, rows: int) -> Samples:
         is_drawn = threads in figures.THREAD_COUNTS and rows == db2.ROWS_PER_COMMIT
-        drawn = self.article if is_drawn else figures.effect_samples(self.fit, [threads], rows)
+        drawn = self.article if is_drawn else figures.effect_samples(self.scored, [threads], rows)
         return drawn[f"wait:{threads}"]
 
     def _column(self, threads: int, rows: int) -> dict[str, str]:
-        before, after = (db2.run(self.fit.values, log, threads, rows) for log in (ZHPF, ZHYPERLINK))
+        tests = (self._test(log, threads=threads, rows=rows) for log in (ZHPF, ZHYPERLINK))
+        before, after = map(self.scored.best, tests)
         return {
             "Cut in log wait (%)": with_range(self._cuts[threads, rows], ".0f"),
-            "Engines spinning": f"{after.spin_engines:.2f}",
-            "Log wait with zHPF (µs)": f"{before.log_wait_us:,.0f}",
-            "Log wait with zHyperLink (µs)": f"{after.log_wait_us:,.0f}",
+            "Engines spinning": f"{after['spin_engines']:.2f}",
+            "Log wait with zHPF (µs)": f"{before['log_wait_us']:,.0f}",
+            "Log wait with zHyperLink (µs)": f"{after['log_wait_us']:,.0f}",
             "Threads": str(threads),
             "Rows in a commit": str(rows),
         }
+
+
+def explain_ziips(ziips: int, busy_percent: float, today: float, after: float, needed: int) -> None:
+    """Say what share of the zIIPs' work queues, today and after, and how many are `needed`."""
+    queueing = f"and with the spin {after:.1%} would"
+    if after >= 1:
+        queueing = "and with the spin there would be more work than they could do"
+    say(
+        f"You have {counted(ziips, 'zIIP')}, {busy_percent:g}% busy. Today {today:.1%} of that "
+        f"work queues, {queueing}. To keep that share as low as it is today, you would need "
+        f"{counted(needed, 'zIIP')}. That is a strict test, which asks for another zIIP however "
+        "small the spin is."
+    )
+    quote_own("d", "zIIPs needed (engines)", ziips_needed=needed)
+    quote_own(".1%", "Work that queues today (share)", queue_share_today=today)
+    quote_own(".1%", "Work that queues with the spin (share)", queue_share_after=after)
+    requote(".1%", queue_today=today, queue_after=after)
+    requote(ziips=ziips, needed=needed, ziip_busy=f"{busy_percent:.0f}%")
 
 
 def _cuts_in_words(curves: pd.DataFrame) -> str:

@@ -1,6 +1,7 @@
 """The figures of the chapter on zHyperLink log writes (2021)."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,21 +19,27 @@ from ziolab.figures import (
     series_style,
 )
 from ziolab.figures.cases import band
+from ziolab.figures.comparisons import Contenders, contender_dots
 from ziolab.figures.style import GREY, INK
-from ziolab.inference import Estimate, Fit, Samples, Values, propagate
+from ziolab.inference import Estimate, Samples, Values, propagate
 from ziolab.paths import LogLayout
-from ziolab.solvers import erlang_c
+from ziolab.solvers import LogResult, erlang_c
+from ziolab.studies.db2_zhyperlink_2021.predictions import Physics, Scored
 from ziolab.studies.db2_zhyperlink_2021.tables import (
     printed_cut,
 )
+from ziolab.validation.recorded import recorded_results
 from ziolab.validation.rules import CHANGE_POINTS, CHANGE_SHARE
 
 THREAD_COUNTS = (1, 4, 16, 50, 150)
+_WAIT_CUT = f"{db2.STUDY}.result.log-wait-reduction"
 
 
-def summary_figure(wait_ratios: Samples) -> Figure:
-    """The wait with zHPF, and what is left of it with zHyperLink: measured, and predicted."""
-    ours, measured = Estimate.of(100 * wait_ratios), 100 - printed_cut("log-wait")
+def summary_figure() -> Figure:
+    """The wait with zHPF, and what is left of it with zHyperLink: measured, and on record."""
+    cut = recorded_results(db2.STUDY).scorecard.set_index("id").to_dict("index")[_WAIT_CUT]
+    ours = Estimate(*(100 - cut[name] for name in ("ours", "high", "low")))
+    measured = 100 - printed_cut("log-wait")
     names = ["zHPF", "zHyperLink,\nas IBM measured", "zHyperLink,\nas we predict"]
     figure, axes = new_figure("Wait for the log (% of the wait with zHPF)", height_in=2.7)
     lengths, colours = [100, measured, ours.value], ["#E5E7EB", COLOURS[4], COLOURS[5]]
@@ -66,7 +73,16 @@ def verdict_figure(cut: Estimate, naive_cut: float) -> Figure:
     return figure
 
 
+def contenders_figure(contenders: Contenders) -> Figure:
+    """The cut in log wait, for a reader's model beside the book's and the naive rule."""
+    cuts = {name: [figures[_WAIT_CUT]] for name, figures in contenders.items()}
+    figure = contender_dots(["IBM's test"], cuts, "Cut in the wait for the log (%)")
+    figure.set_figheight(2.3)
+    return figure
+
+
 def effects(
+    model: Physics,
     values: Values,
     layout: LogLayout = ZHYPERLINK,
     counts: Sequence[int] = THREAD_COUNTS,
@@ -75,17 +91,18 @@ def effects(
     """For each count of threads, the wait over zHPF's as "wait:50", and the spin as "spin:50"."""
     found = {}
     for count in counts:
-        before, after = (db2.run(values, each, count, rows) for each in (ZHPF, layout))
-        found[f"wait:{count}"] = after.log_wait_us / before.log_wait_us
-        found[f"spin:{count}"] = after.spin_engines
+        tests = (db2.InsertTest(layout=each, threads=count, rows=rows) for each in (ZHPF, layout))
+        before, after = (model(values, test) for test in tests)
+        found[f"wait:{count}"] = after["log_wait_us"] / before["log_wait_us"]
+        found[f"spin:{count}"] = after["spin_engines"]
     return found
 
 
 def effect_samples(
-    fit: Fit, counts: Sequence[int] = THREAD_COUNTS, rows: int = db2.ROWS_PER_COMMIT
+    scored: Scored, counts: Sequence[int] = THREAD_COUNTS, rows: int = db2.ROWS_PER_COMMIT
 ) -> dict[str, Samples]:
     """`effects` over the draws of the fit."""
-    return propagate(lambda values: effects(values, ZHYPERLINK, counts, rows), fit)
+    return propagate(partial(effects, scored.model, counts=counts, rows=rows), scored.fit)
 
 
 def threads_figure(together: Mapping[str, Samples], in_turn: Mapping[str, float]) -> Figure:
@@ -160,14 +177,16 @@ def commit_figure(round_us: float, host_us: float) -> Figure:
 
 
 def waits_figure(
-    wait_us: Callable[[str, int], float], runs: Mapping[str, Mapping[int, db2.Run]]
+    wait_us: Callable[[str, int], float],
+    runs: Mapping[str, Mapping[int, LogResult]],
+    host_us: float,
 ) -> Figure:
     """The wait against threads: `wait_us(way, threads)` as lines, and `runs` as crosses."""
     figure, axes = new_figure("Threads", "Wait for the log (µs)")
     for series, (way, by_threads) in enumerate(runs.items()):
         counts = range(min(by_threads), max(by_threads) + 1)
         model_line(axes, counts, [wait_us(way, n) for n in counts], label=way, series=series)
-        simulated_us = [run.log_wait_us for run in by_threads.values()]
+        simulated_us = [host_us + run.commit_wait_us for run in by_threads.values()]
         colour = series_style(series)["color"]
         axes.plot(list(by_threads), simulated_us, "x", color=colour, markeredgewidth=1.8)
     axes.plot([], [], "x", color=INK, markeredgewidth=1.8, label="Simulated")

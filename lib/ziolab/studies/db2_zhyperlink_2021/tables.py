@@ -11,6 +11,7 @@ from ziolab.experiments import db2_zhyperlink_2021 as db2
 from ziolab.figures.cases import with_range
 from ziolab.inference import Estimate, Fit, parameter_table
 from ziolab.notebook import show_table
+from ziolab.solvers import LogResult
 
 _STUDY = "db2-zhyperlink-2021"
 _RESULTS = {
@@ -143,13 +144,15 @@ def show_check(
     show_table(table, caption, formats=dict.fromkeys(columns, format_spec))
 
 
-def show_simulated(waits_us: Mapping[str, float], runs: Mapping[str, db2.Run]) -> None:
+def show_simulated(
+    waits_us: Mapping[str, float], runs: Mapping[str, LogResult], host_us: float
+) -> None:
     """Show the equations' wait beside the simulated one, with the simulated batch and rate."""
     columns = {
         "Wait by the equations (µs)": waits_us,
-        "Simulated wait (µs)": {way: run.log_wait_us for way, run in runs.items()},
-        "Commits in a write": {way: run.log.commits_per_write for way, run in runs.items()},
-        "Commits a second": {way: round(run.log.commits_per_s, -2) for way, run in runs.items()},
+        "Simulated wait (µs)": {way: host_us + run.commit_wait_us for way, run in runs.items()},
+        "Commits in a write": {way: run.commits_per_write for way, run in runs.items()},
+        "Commits a second": {way: round(run.commits_per_s, -2) for way, run in runs.items()},
     }
     show_table(
         pd.DataFrame(columns).rename_axis("Way to write"),

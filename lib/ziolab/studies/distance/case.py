@@ -11,6 +11,8 @@ from ziolab.figures.cases import YOURS, counted, moves, show_cases
 from ziolab.hardware import FIBRE_ROUND_TRIP_US_PER_KM
 from ziolab.inference import Values
 from ziolab.notebook import quote_own, say
+from ziolab.notebook.quoting import requote
+from ziolab.validation.models import ScoredModel
 
 _LOGS = 10
 _TRIPS = {1: "One round trip a write", 2: "Two round trips a write"}
@@ -21,7 +23,7 @@ _DISTANCES_KM = (0, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300)
 class DistanceCase:
     """The mirrored appliance, with this many requesters on each of its ten logs."""
 
-    values: Values
+    scored: ScoredModel[DelayTest]
     distance_km: float
     requesters_per_log: int
     message_kib: float
@@ -44,7 +46,10 @@ class DistanceCase:
             f"makes two round trips, it {moves(two)}. Most of IBM's results lay between the "
             "answers for one and for two."
         )
-        quote_own(".0f", rate_change=one, rate_change_two_trips=two)
+        quote_own(".0f", "Change in rate, one round trip (%)", rate_change_percent=one)
+        quote_own(".0f", "Change in rate, two round trips (%)", two_trips_change_percent=two)
+        requote(".0f", rate_change=one, rate_change_two_trips=two)
+        quote_own(",.0f", "Time of an exchange (µs)", exchange_us=self._figures(1)["exchange_us"])
 
     def explore(self) -> None:
         """Show the rate that is left at each distance, with sliders for the load."""
@@ -69,14 +74,15 @@ class DistanceCase:
         )
 
     def _figures(self, round_trips: int) -> Values:
-        return DelayTest(
+        test = DelayTest(
             rig="appliance",
             mirrored=True,
             size_bytes=1024 * self.message_kib,
             requesters=_LOGS * self.requesters_per_log,
             delay_us=FIBRE_ROUND_TRIP_US_PER_KM * self.distance_km,
             round_trips=round_trips,
-        ).measure(self.values)
+        )
+        return self.scored.best(test)
 
     def _kept_percent(self, round_trips: int) -> float:
         near = replace(self, distance_km=0)._figures(1)

@@ -1,12 +1,16 @@
 """The figures of the chapter on distance."""
 
+from collections.abc import Callable
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ziolab.experiments.distance import COMMITS_PER_EXCHANGE
 from ziolab.figures import model_line, new_figure, plain_log_axis, published_points
+from ziolab.figures.comparisons import Contenders, contender_lines
 from ziolab.figures.style import GREY
+from ziolab.studies import distance as study
 from ziolab.studies.distance.tables import (
     _DISTANCE,
     RULE,
@@ -14,6 +18,7 @@ from ziolab.studies.distance.tables import (
     _km,
     exchange_ms,
 )
+from ziolab.validation.recorded import recorded_results
 
 _DISKS = {"san": "Fibre Channel", "nfs10": "10 Gb network", "nfs1": "1 Gb network"}
 
@@ -27,14 +32,33 @@ def _curve(axes: Axes, rows: pd.DataFrame, label: str, series: int) -> None:
     published_points(axes, _km(rows), rows["published"], fitted, label=label, series=series)
 
 
-def opening_figure(scored: pd.DataFrame) -> Figure:
-    """The appliance's exchange time with 2 KiB messages, when quiet and when busy."""
-    figure, panels = new_figure(_DISTANCE, "Time of an exchange (ms)", columns=2, sharey=True)
-    for axes, test in zip(panels, list(TESTS)[:2], strict=True):
-        rows = scored.query(f"{TESTS[test]} and size_bytes == 2048").sort_values("delay_us")
+def opening_figure() -> Figure:
+    """The appliance's exchange time with 2 KiB messages, as the book has it on record."""
+
+    def draw(axes: Axes, rows: pd.DataFrame) -> None:
         model_line(axes, _km(rows), exchange_ms(rows, "ours"), label="Our prediction")
         model_line(axes, _km(rows), exchange_ms(rows, "rule"), label=RULE, series=2)
         published_points(axes, _km(rows), exchange_ms(rows), label="IBM measured", series=1)
+
+    return _quiet_and_busy(draw)
+
+
+def contenders_figure(contenders: Contenders) -> Figure:
+    """The same times, for a reader's model beside the book's and the rule of thumb."""
+
+    def draw(axes: Axes, rows: pd.DataFrame) -> None:
+        rows = rows.assign(**{name: pd.Series(each) for name, each in contenders.items()})
+        contender_lines(axes, _km(rows), {name: exchange_ms(rows, name) for name in contenders})
+
+    return _quiet_and_busy(draw)
+
+
+def _quiet_and_busy(draw: Callable[[Axes, pd.DataFrame], None]) -> Figure:
+    held_out = study.with_settings(recorded_results(study.STUDY)).query("basis == 'predicted'")
+    figure, panels = new_figure(_DISTANCE, "Time of an exchange (ms)", columns=2, sharey=True)
+    for axes, test in zip(panels, list(TESTS)[:2], strict=True):
+        rows = held_out.query(f"{TESTS[test]} and size_bytes == 2048").sort_values("delay_us")
+        draw(axes, rows)
         count = rows["requesters"].iloc[0]
         axes.set(title=f"{count} requester{'s' * int(count > 1)}", xlim=(0, None))
     panels[0].set_ylim(bottom=0)

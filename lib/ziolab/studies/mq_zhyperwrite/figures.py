@@ -1,10 +1,9 @@
 """The chapter's sketches and charts: IBM's own, and the model's beside them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -13,11 +12,13 @@ from ziolab.experiments import mq_zhyperwrite as mq
 from ziolab.experiments.mq_zhyperwrite import STUDY, bar_id, curve_ids
 from ziolab.figures import model_line, new_figure, plain_log_axis, published_points
 from ziolab.figures.cases import band
+from ziolab.figures.comparisons import Contenders, contender_lines
 from ziolab.figures.style import COLOURS, GREY, INK
-from ziolab.inference import Fit, Samples, Values, propagate
-from ziolab.model import build_logger
-from ziolab.solvers import ClosedLoad, simulate
+from ziolab.inference import Samples, propagate
+from ziolab.paths import Path, time_quantiles_us
+from ziolab.studies.mq_zhyperwrite.side_fits import stored_fit
 from ziolab.validation import calibration, published
+from ziolab.validation.models import ScoredModel
 
 NAMES = {"baseline": "Unmirrored", "pprc": "Metro Mirror", "zhyperwrite": "zHyperWrite"}
 MIRRORED = ("pprc", "zhyperwrite")
@@ -68,26 +69,42 @@ def draw_chart(
     _log_axes(axes, "x", "y")
 
 
-def gain(model: Mapping[str, Samples]) -> Figure:
-    """zHyperWrite's log rate over Metro Mirror's, as measured and as predicted."""
+def books_gain() -> Figure:
+    """zHyperWrite's log rate over Metro Mirror's, as measured and as the book's model predicts."""
     paper, sizes = published(STUDY), mq.MESSAGE_SIZES_KIB
-    pairs = list(zip(*(curve_ids("log-rate", key) for key in MIRRORED), strict=True))
-    ours = band(model[after] / model[before] for before, after in pairs)
-    theirs = [paper[after] / paper[before] for before, after in pairs]
+    rates = [key for name in MIRRORED for key in curve_ids("log-rate", name)]
+    ours = band(gains(propagate(mq.chart_model(rates), stored_fit())))
     figure, axes = new_figure(_SIZE_LABEL, GAIN_LABEL, height_in=3.2)
-    published_points(axes, sizes, theirs, label="Measured by IBM", series=2)
+    published_points(axes, sizes, gains(paper), label="Measured by IBM", series=2)
     model_line(axes, sizes, *ours, label="Predicted by our model", series=2)
     _mark_no_gain(axes)
     _log_axes(axes, "x")
     return figure
 
 
-def write_times(writes_us: Mapping[str, Callable[[float], float]], max_pages: int) -> Figure:
-    """A line for each function from the pages in a write to its time."""
+def contenders_gain(contenders: Contenders) -> Figure:
+    """The same gain, for a reader's model beside the book's and the naive rule."""
+    figure, axes = new_figure(_SIZE_LABEL, GAIN_LABEL, height_in=3.4)
+    curves = {name: gains(figures) for name, figures in contenders.items()}
+    contender_lines(axes, mq.MESSAGE_SIZES_KIB, curves)
+    _mark_no_gain(axes)
+    _log_axes(axes, "x")
+    return figure
+
+
+def gains(rates: Mapping[str, Any]) -> list[Any]:
+    """zHyperWrite's log rate over Metro Mirror's at each size, from figures or samples by id."""
+    pairs = zip(*(curve_ids("log-rate", key) for key in MIRRORED), strict=True)
+    return [rates[after] / rates[before] for before, after in pairs]
+
+
+def write_times(writes: Mapping[str, Path], max_pages: int) -> Figure:
+    """A line for each write's mean time, against its pages."""
     pages = range(1, max_pages + 1)
     figure, axes = new_figure("Pages in the write", "Time of the write (µs)", height_in=3.2)
-    for series, (name, write_us) in enumerate(writes_us.items()):
-        model_line(axes, pages, [write_us(n) for n in pages], label=name, series=series)
+    for series, (name, write) in enumerate(writes.items()):
+        times_us = time_quantiles_us(write, max_pages).mean(axis=1)[1:]
+        model_line(axes, pages, times_us, label=name, series=series)
     axes.set_xlim(0, max_pages)
     axes.set_ylim(bottom=0)
     return figure
@@ -105,50 +122,24 @@ def rounds_against_ibm(rates: Mapping[str, Sequence[float]]) -> Figure:
     return figure
 
 
-def distance(fit: Fit) -> Figure:
+def distance(scored: ScoredModel[mq.ChartTest]) -> Figure:
     """zHyperWrite's gain against distance, for small and for large messages."""
-    paper, distances_km, sizes_kib = published(STUDY), (0, 10, 30, 60, 100), (2, 256)
+    paper, distances_km = published(STUDY), (0, 10, 30, 60, 100)
 
-    def gains(values: Values) -> dict[str, float]:
-        loads = [mq.report_load(values, kib) for kib in sizes_kib]
-        return {
-            f"{kib} {km}": after / before
-            for km in distances_km
-            for kib, (before, after) in zip(
-                sizes_kib, mirrored_rates_mb_per_s(values, km, loads, _SHORT_RUN), strict=True
-            )
-        }
+    def gain(kib: int, km: float) -> Samples:
+        test = mq.ChartTest(message_kib=kib, distance_km=km, commits=_SHORT_RUN)
+        runs = (scored.drawn(replace(test, mirror=mq.MIRRORS[key])) for key in MIRRORED)
+        before, after = (run["log_mb_per_s"] for run in runs)
+        return after / before
 
-    drawn = propagate(gains, fit)
     figure, axes = new_figure("Distance to the mirror (km)", GAIN_LABEL, height_in=3.2)
-    for series, kib in enumerate(sizes_kib, start=len(NAMES)):
-        label, ours = f"{kib} KB messages", band(drawn[f"{kib} {km}"] for km in distances_km)
+    for series, kib in enumerate((2, 256), start=len(NAMES)):
+        label, ours = f"{kib} KB messages", band(gain(kib, km) for km in distances_km)
         model_line(axes, distances_km, *ours, label=label, series=series)
         before, after = (paper[bar_id("log-rate", kib, key)] for key in MIRRORED)
         published_points(axes, 0, after / before, label=label, series=series)
     _mark_no_gain(axes)
     return figure
-
-
-def mirrored_rates_mb_per_s(
-    values: Values, distance_km: float, loads: Sequence[ClosedLoad], commits: int
-) -> Samples:
-    """A row for each load: the log rate with Metro Mirror, and then with zHyperWrite.
-
-    It calls the simulator itself, since a `Rig` spends longer on its other readings than on a run.
-    """
-    machine, product, seed = mq.machine(values), mq.product(values), int(values.get("seed", 0))
-    layouts = (mq.report_layout(values, mq.MIRRORS[key]) for key in MIRRORED)
-    writers = [
-        build_logger(machine, product, replace(layout, distance_km=distance_km)).writer
-        for layout in layouts
-    ]
-    return np.array(
-        [
-            [simulate(each, load, commits=commits, seed=seed).log_mb_per_s for each in writers]
-            for load in loads
-        ]
-    )
 
 
 def _log_axes(axes: Axes, *which: Literal["x", "y"]) -> None:

@@ -10,18 +10,21 @@ from ziolab.experiments.mq_zhyperwrite import (
     MESSAGE_SIZES_KIB,
     MIRRORS,
     STUDY,
-    Rig,
+    THROTTLING_STEPS,
+    ChartTest,
     bar_id,
     chart_model,
     curve_ids,
-    report_layout,
+    library_model,
+    throttled_think_us,
 )
+from ziolab.experiments.setups import StudyModel
 from ziolab.hardware import PAGE_BYTES, PAGES_PER_MB
 from ziolab.inference import Fit, Samples, Values, propagate
-from ziolab.model import ALL_MECHANISMS, Mechanisms
 
 _SIZES = np.array(MESSAGE_SIZES_KIB)
 _LARGEST = MESSAGE_SIZES_KIB[-1]
+_ENDLESS_MB_PER_S = 1e15
 _SRB_IDS = [f"{STUDY}.cost-table.{configuration}.srb" for configuration in MIRRORS]
 _CHARTED = [key for chart in CHARTS for name in MIRRORS for key in curve_ids(chart, name)]
 # Runs of the model that the report describes in words and does not chart.
@@ -32,33 +35,43 @@ _UNCHARTED = [
 
 
 def predict(
-    fit: Fit, calibration: Values, mechanisms: Mechanisms = ALL_MECHANISMS
+    fit: Fit, calibration: Values, model: StudyModel[ChartTest] = library_model
 ) -> dict[str, Samples]:
     """Return the model's samples for every bar of the charts, and for the claims made in words."""
-    bars = chart_model([*_CHARTED, *_SRB_IDS, *_UNCHARTED], mechanisms)
-
-    def model(values: Values) -> dict[str, float]:
-        return {**bars(values), **_single_runs(values, calibration, mechanisms)}
-
-    drawn = propagate(model, fit)
+    bars = chart_model([*_CHARTED, *_SRB_IDS, *_UNCHARTED], model)
+    drawn = propagate(lambda v: {**bars(v), **_single_runs(model, v, calibration)}, fit)
     worded = {f"{STUDY}.{name}": samples for name, samples in _claims_in_words(drawn).items()}
     return {key: drawn[key] for key in (*_CHARTED, *_SRB_IDS)} | worded
 
 
-def _single_runs(values: Values, stated: Values, mechanisms: Mechanisms) -> dict[str, float]:
-    pace = stated[f"{STUDY}.paced.message-size"], stated[f"{STUDY}.paced.log-rate"]
-    runs = {}
+def _single_runs(model: StudyModel[ChartTest], values: Values, stated: Values) -> dict[str, float]:
+    largest = ChartTest(
+        message_kib=_LARGEST, tasks=int(values["tasks"]), stripes=int(values["stripes"])
+    )
+    runs = {"unarchived": model(values, replace(largest, is_archived=False))["log_mb_per_s"]}
     for name, mirror in MIRRORS.items():
-        layout = report_layout(values, mirror)
-        paced = Rig(values, layout, None, mechanisms).throttled(*pace)
-        runs[f"paced.{name}"] = paced.srb_us_per_mb
-        runs[f"paced-pages.{name}"] = paced.log.pages_per_write
-        # With the ceiling on, the share could never pass 100% and the claim could not fail.
-        unbounded = Rig(values, layout, None, replace(mechanisms, cache_ceiling=False))
-        new_mb_per_s = unbounded.at_full_speed(_LARGEST).log.new_pages_per_s / PAGES_PER_MB
-        runs[f"cache-load.{name}"] = new_mb_per_s * layout.amplification / values["drain_mb_per_s"]
-    unarchived = Rig(values, replace(report_layout(values), archives=0), None, mechanisms)
-    return runs | {"unarchived": unarchived.at_full_speed(_LARGEST).log.log_mb_per_s}
+        test = replace(largest, mirror=mirror)
+        paced = replace(test, message_kib=stated[f"{STUDY}.paced.message-size"], commits=4000)
+        found = _throttled(model, values, paced, stated[f"{STUDY}.paced.log-rate"])
+        runs[f"paced.{name}"] = found["srb_us_per_mb"]
+        runs[f"paced-pages.{name}"] = found["pages_per_write"]
+        # With the real drain, the share could never pass 100% and the claim could not fail.
+        unbounded = model({**values, "drain_mb_per_s": _ENDLESS_MB_PER_S}, test)
+        stored_mb_per_s = unbounded["new_pages_per_s"] / PAGES_PER_MB * test.layout.amplification
+        runs[f"cache-load.{name}"] = stored_mb_per_s / values["drain_mb_per_s"]
+    return runs
+
+
+def _throttled(
+    model: StudyModel[ChartTest], values: Values, test: ChartTest, log_mb_per_s: float
+) -> Mapping[str, float]:
+    """Run a test with equal pauses that hold the log to the given rate."""
+    found = model(values, test)
+    for _ in range(THROTTLING_STEPS):
+        cycle = found["commits_per_s"], found["commit_time_us"]
+        think_us = throttled_think_us(test.tasks, *cycle, found["log_mb_per_s"] / log_mb_per_s)
+        found = model(values, replace(test, think_us=think_us))
+    return found
 
 
 def _claims_in_words(drawn: Mapping[str, Samples]) -> dict[str, Samples]:

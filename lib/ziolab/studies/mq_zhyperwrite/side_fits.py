@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ziolab.calibration.stored import Inputs, read_stored, store_notes
-from ziolab.experiments.mq_zhyperwrite import STUDY, rms_error
+from ziolab.experiments.mq_zhyperwrite import STUDY, rms_error, with_mechanisms
 from ziolab.inference import Fit, Samples, Values
 from ziolab.model import ALL_MECHANISMS, Mechanisms
 from ziolab.model.solving import USUAL_COMMITS
@@ -51,7 +51,7 @@ def run(name: str, observed: Values) -> Any:
         return search(observed, start=_STARTS[name])
     change, mechanisms = RIVAL_SETUPS.get(name) or ({}, Mechanisms(**{name: False}))
     counts = {key: int(count) for key, count in change.items()}
-    return search(observed, mechanisms=mechanisms, commits=USUAL_COMMITS, **counts)
+    return search(observed, with_mechanisms(mechanisms), commits=USUAL_COMMITS, **counts)
 
 
 def store(results: Mapping[str, Any], inputs_hash: str) -> None:
@@ -74,6 +74,11 @@ def stored() -> Mapping[str, Any]:
     return read_stored(STUDY)
 
 
+def stored_fit() -> Fit:
+    """Load the book's own fit, for the parts of the chapter that come before the page's fit."""
+    return Fit(**stored()["fit"])
+
+
 def _fitted(without: str | None) -> tuple[Values, Mechanisms]:
     notes = stored()
     values = notes["ablations"].get(without, notes["fit"]["values"])
@@ -83,7 +88,8 @@ def _fitted(without: str | None) -> tuple[Values, Mechanisms]:
 @cache
 def _predicted(without: str | None) -> Mapping[str, Samples]:
     values, mechanisms = _fitted(without)
-    return predict(Fit(values, [], {}, 0.0, error_in_draws=True), calibration(STUDY), mechanisms)
+    best_only = Fit(values, [], {}, 0.0, error_in_draws=True)
+    return predict(best_only, calibration(STUDY), with_mechanisms(mechanisms))
 
 
 def _ablation(mechanism: str, checks: str, ids: str) -> Ablation:

@@ -11,13 +11,17 @@ from ziolab.experiments.mq_zhyperwrite import (
     CHARTS,
     MESSAGE_SIZES_KIB,
     STUDY,
+    ChartTest,
     bar_id,
     chart_model,
     curve_ids,
+    library_model,
     rms_error,
+    with_mechanisms,
 )
+from ziolab.experiments.setups import StudyModel
 from ziolab.inference import Samples, Values
-from ziolab.model import ALL_MECHANISMS, Mechanisms
+from ziolab.model import ALL_MECHANISMS
 from ziolab.notebook import show_table
 from ziolab.studies.mq_zhyperwrite import side_fits
 from ziolab.studies.mq_zhyperwrite.figures import AXIS_LABELS, NAMES
@@ -38,6 +42,12 @@ _HEADLINES = {
     "intro.log-rate-gain": "Largest gain in log rate (times)",
     "cost.typical-increase": "Typical rise in CPU time (%)",
 }
+
+
+def measured(chart: str, configuration: str) -> Samples:
+    """Return one of IBM's curves, in order of message size."""
+    paper = published(STUDY)
+    return np.array([paper[key] for key in curve_ids(chart, configuration)])
 
 
 def show_chart_values() -> None:
@@ -86,31 +96,35 @@ def show_check(
     caption: str,
     cases: Sequence[str],
     equation: Sequence[float],
-    library: Sequence[float],
+    modelled: Sequence[float],
     measured: Sequence[float] | None = None,
 ) -> None:
-    """Show what the chapter's own function gives for each case, beside the library's answer."""
-    table = pd.DataFrame({"Case": cases, "Our function": equation, "Library": library})
+    """Show what an equation gives for each case, beside the answer of the page's model."""
+    table = pd.DataFrame({"Case": cases, "By pencil": equation, "Model": modelled})
     if measured is not None:
         table["IBM"] = measured
     show_table(table, caption, formats=dict.fromkeys(table.columns[1:], ",.1f"))
 
 
-def zhyperwrite_error(values: Values, mechanisms: Mechanisms = ALL_MECHANISMS) -> float:
+def zhyperwrite_error(values: Values, model: StudyModel[ChartTest] = library_model) -> float:
     """The mean error of `ZHYPERWRITE_BARS` at these values, as a share of the published bars."""
-    paper, ours = published(STUDY), chart_model(ZHYPERWRITE_BARS, mechanisms)(values)
+    paper, ours = published(STUDY), chart_model(ZHYPERWRITE_BARS, model)(values)
     return float(np.mean([abs(ours[key] / paper[key] - 1) for key in ZHYPERWRITE_BARS]))
 
 
 def other_fits() -> pd.DataFrame:
     """The errors of the fit, and of fits to other readings of the test."""
     notes, observed = side_fits.stored(), side_fits.observed_bars()
-    fits = [("The model of this chapter", notes["fit"]["values"], ALL_MECHANISMS)]
+    fits = [("The book's model", notes["fit"]["values"], ALL_MECHANISMS)]
     fits += [
         (name, found, side_fits.RIVAL_SETUPS[name][1]) for name, found in notes["rivals"].items()
     ]
     rows = [
-        (name, rms_error(observed, found, mechanisms), zhyperwrite_error(found, mechanisms))
+        (
+            name,
+            rms_error(observed, found, mechanisms),
+            zhyperwrite_error(found, with_mechanisms(mechanisms)),
+        )
         for name, found, mechanisms in fits
     ]
     columns = ["Reading of the test", "Error on fitted values", "Error on zHyperWrite"]

@@ -1,6 +1,7 @@
 """The reader's own case in the SAS chapter: a load on some channels, and one job."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -12,11 +13,12 @@ from ziolab.experiments.timed_job import TimedJob
 from ziolab.figures import Slider, explorer, new_figure
 from ziolab.figures.cases import YOURS, counted, mark_yours, moves, show_cases, with_range
 from ziolab.hardware import bytes_per_track
-from ziolab.inference import Estimate, Fit, Values, propagate
+from ziolab.inference import Estimate, Values, propagate
 from ziolab.notebook import quote_own, say, show_table
-from ziolab.solvers import StreamsResult
+from ziolab.notebook.quoting import requote
 from ziolab.studies import sas_zhpf as study
-from ziolab.studies.sas_zhpf.figures import TABLE_7, busy_curves, draw_busy
+from ziolab.studies.sas_zhpf.figures import SHARES, TABLE_7, busy_curves, draw_busy
+from ziolab.studies.sas_zhpf.fitting import mb_per_s
 from ziolab.studies.sas_zhpf.predictions import elapsed_id
 from ziolab.validation import calibration, published
 
@@ -35,7 +37,7 @@ _COLUMNS = ["member", "other", "size", "pattern", "cut"]
 class LoadCase:
     """Streams of reads on the reader's channels, beside the test of the paper's Table 7."""
 
-    fit: Fit
+    scored: study.Scored
     load: sas.LoadTest
 
     def show_table(self) -> None:
@@ -57,22 +59,22 @@ class LoadCase:
         figure, (above, below) = new_figure(
             "Streams", "Busy (%)", rows=2, columns=2, sharex=True, sharey=True, height_in=5.2
         )
-        curves = {load: busy_curves(self.fit, load) for load in {TABLE_7, self.load}}
+        curves = {load: busy_curves(self.scored, load) for load in {TABLE_7, self.load}}
         draw_busy(above, TABLE_7, curves[TABLE_7], "Table 7, {}", with_published=True)
         draw_busy(below, self.load, curves[self.load], YOURS + ", {}", with_published=False)
         for axes, run in zip(below, self._runs(self.load).values(), strict=True):
-            mark_yours(axes, self.load.streams, 100 * run.busy_share[run.bottleneck])
+            mark_yours(axes, self.load.streams, 100 * max(_shares(run)))
         return figure
 
     def explain(self) -> None:
         """Say what limits this load."""
         load, runs = self.load, self._runs(self.load)
         sentences = [
-            f"With {name} each channel carries {load.mb_per_s(run):,.0f} MB/s, and its busier part "
-            f"is the {run.bottleneck}, at {run.busy_share[run.bottleneck]:.0%}."
+            f"With {name} each channel carries {mb_per_s(load, run['reads_per_s']):,.0f} MB/s, and "
+            f"its busier part is the {bottleneck(run)}, at {max(_shares(run)):.0%}."
             for name, run in zip(("CCWs", "zHPF"), runs.values(), strict=True)
         ]
-        busiest = min(run.busy_share[run.bottleneck] for run in runs.values())
+        busiest = min(max(_shares(run)) for run in runs.values())
         if busiest < _NEARLY_FULL:
             sentences.append(
                 "Where no part is nearly full, the rate depends on the delays outside the channel, "
@@ -83,14 +85,24 @@ class LoadCase:
             f"{counted(load.channels, 'channel')}. {' '.join(sentences)}",
             _OTHER_CARD if load.link != sas.LINK else "",
         )
-        quote_own(",d", streams=load.streams, block_size_bytes=load.block_bytes)
+        requote(",d", streams=load.streams, block_size_bytes=load.block_bytes)
         for protocol, run in runs.items():
-            quote_own(",.0f", **{f"{protocol}_mb": load.mb_per_s(run)})
-            quote_own("s", **{f"{protocol}_limit": run.bottleneck})
-        quote_own(".0f", cut_chosen=self._cut_of_the_six_jobs())
+            name, rate = sas.PROTOCOLS[protocol], mb_per_s(load, run["reads_per_s"])
+            quote_own(
+                ",.0f", f"Data rate of a channel, {name} (MB/s)", **{f"{protocol}_mb_per_s": rate}
+            )
+            requote(",.0f", **{f"{protocol}_mb": rate})
+            quote_own("s", f"Busier part, {name}", **{f"{protocol}_limit": bottleneck(run)})
+        cut = study.six_jobs_cut_percent(
+            self.scored.model, self.scored.fit.values, load.block_bytes
+        )
+        quote_own(".0f", "Cut in the time of the paper's six jobs (%)", six_jobs_cut_percent=cut)
+        requote(".0f", cut_chosen=cut)
 
-    def _runs(self, load: sas.LoadTest) -> dict[str, StreamsResult]:
-        return {key: sas.under_load(self.fit.values, key, load) for key in sas.PROTOCOLS}
+    def _runs(self, load: sas.LoadTest) -> dict[str, Values]:
+        return {
+            key: self.scored.best(sas.LoadRun(protocol=key, load=load)) for key in sas.PROTOCOLS
+        }
 
     @staticmethod
     def _settings(load: sas.LoadTest) -> dict[str, str]:
@@ -104,25 +116,23 @@ class LoadCase:
     def _column(self, load: sas.LoadTest) -> dict[str, str]:
         column = self._settings(load)
         for protocol, run in self._runs(load).items():
-            processor, link = (100 * run.busy_share[part] for part in ("channel processor", "link"))
-            column |= _readings(sas.PROTOCOLS[protocol], load.mb_per_s(run), processor, link)
+            rate, percents = mb_per_s(load, run["reads_per_s"]), (100 * s for s in _shares(run))
+            column |= _readings(sas.PROTOCOLS[protocol], rate, *percents)
         return column
 
-    def _cut_of_the_six_jobs(self) -> float:
-        known, size = calibration("sas-zhpf"), self.load.block_bytes
-        ccw_s, zhpf_s = (
-            sum(
-                sas.elapsed_s(self.fit.values, protocol, job, size, known[study.elapsed_id(key)])
-                for key, job in sas.JOBS.items()
-            )
-            for protocol in sas.PROTOCOLS
-        )
-        return 100 * (1 - zhpf_s / ccw_s)
+
+def bottleneck(run: Values) -> str:
+    """Name the busier part of the channel, in the model's answer for a load."""
+    return max(SHARES, key=lambda part: run[SHARES[part]])
 
 
-def _readings(name: str, mb_per_s: float, processor: float, link: float) -> dict[str, str]:
+def _shares(run: Values) -> list[float]:
+    return [run[name] for name in SHARES.values()]
+
+
+def _readings(name: str, rate: float, processor: float, link: float) -> dict[str, str]:
     return {
-        f"{name}: data rate (MB/s)": f"{mb_per_s:,.0f}",
+        f"{name}: data rate (MB/s)": f"{rate:,.0f}",
         f"{name}: processor busy (%)": f"{processor:.0f}",
         f"{name}: link busy (%)": f"{link:.0f}",
     }
@@ -132,14 +142,14 @@ def _readings(name: str, mb_per_s: float, processor: float, link: float) -> dict
 class JobCase:
     """What the other protocol or another block size would do for the reader's own job."""
 
-    fit: Fit
+    scored: study.Scored
     job: TimedJob
     jobs_at_once: int
     channel_busy_percent: float
 
     def explain(self) -> None:
         """Show the job under each option, and say what they would save."""
-        job, channel_s = self.job, self.job.channel_time_s(self.fit.values)
+        job, channel_s = self.job, sum(self._demands_s(self._today).values())
         if channel_s > job.elapsed_s:
             say(
                 f"**The model cannot describe this job.** Its {counted(job.ios, 'I/O')} alone "
@@ -158,9 +168,18 @@ class JobCase:
             "paper's random writes, and a job that reads at random gains nothing from blocks "
             "that are larger than it needs.",
         )
-        quote_own(",.1f", job_channel_s=channel_s, job_zhpf_s=self._elapsed[self._with_zhpf].value)
-        quote_own("d", channels_today=self._channels(self._today))
-        quote_own("d", channels_zhpf=self._channels(self._with_zhpf))
+        quote_own(
+            ",.1f", "Your job's time with zHPF (s)", job_zhpf_s=self._elapsed[self._with_zhpf]
+        )
+        quote_own(",.1f", "Your job's time in the channel today (s)", job_channel_s=channel_s)
+        quote_own(
+            "d", "Channels needed today (channels)", channels_today=self._channels(self._today)
+        )
+        quote_own(
+            "d",
+            "Channels needed with zHPF (channels)",
+            channels_zhpf=self._channels(self._with_zhpf),
+        )
 
     @property
     def _today(self) -> tuple[str, int]:
@@ -192,7 +211,7 @@ class JobCase:
 
     def _channels_in_words(self) -> str:
         today, with_zhpf = self._channels(self._today), self._channels(self._with_zhpf)
-        demands_s = self.job.demands_s(self.fit.values, *self._today)
+        demands_s = self._demands_s(self._today)
         busier = max(demands_s, key=demands_s.__getitem__)
         sentences = [
             f"Today the channel's busier part is the {busier}, which works for "
@@ -214,16 +233,37 @@ class JobCase:
         options = [(protocol, size) for size in sizes for protocol in sas.PROTOCOLS]
 
         def elapsed_s(values: Values) -> dict[str, float]:
-            return {str(option): job.changed_elapsed_s(values, *option) for option in options}
+            runs = {
+                str(option): self.scored.model(values, self._test(option)) for option in options
+            }
+            # In a draw with slow channels, the measured time may be less than the channel's alone.
+            return {
+                name: max(run["elapsed_s"], run["processor_s"] + run["link_s"])
+                for name, run in runs.items()
+            }
 
-        drawn = propagate(elapsed_s, self.fit)
+        drawn = propagate(elapsed_s, self.scored.fit)
         estimates = {option: Estimate.of(drawn[str(option)]) for option in options}
         return estimates | {self._today: Estimate(*[job.elapsed_s] * 3)}
 
     def _channels(self, option: tuple[str, int]) -> int:
-        share = self.channel_busy_percent / 100
-        return self.job.channels_needed(
-            self.fit.values, *option, jobs=self.jobs_at_once, busy_share=share
+        busy_percent = 100 * max(self._demands_s(option).values()) / self._elapsed[option].value
+        return math.ceil(self.jobs_at_once * busy_percent / self.channel_busy_percent)
+
+    def _demands_s(self, option: tuple[str, int]) -> dict[str, float]:
+        run = self.scored.best(self._test(option))
+        return {"channel processor": run["processor_s"], "link": run["link_s"]}
+
+    def _test(self, option: tuple[str, int]) -> sas.JobRun:
+        job = self.job
+        return sas.JobRun(
+            job=sas.Job("counted", "reader's", job.blocks_per_io * job.block_bytes, round(job.ios)),
+            protocol=option[0],
+            block_bytes=option[1],
+            measured_s=job.elapsed_s,
+            measured_protocol=job.protocol,
+            measured_block_bytes=job.block_bytes,
+            link=job.link,
         )
 
     def _outcome(self, option: tuple[str, int]) -> str:
@@ -246,18 +286,20 @@ class JobCase:
         show_table(pd.DataFrame(rows), caption, formats={"Change": "+.1%"})
 
 
-def explore_jobs(fit: Fit, block_bytes: int) -> None:
+def explore_jobs(scored: study.Scored, block_bytes: int) -> None:
     """Show the cut in elapsed time against block size, for each of the paper's kinds of job."""
-    paper = published("sas-zhpf")
+    paper, known = published("sas-zhpf"), calibration("sas-zhpf")
     sizes = sorted({4096, sas.SMALL_BLOCK_BYTES, 9216, 13824, 18432, sas.BLOCK_BYTES, block_bytes})
     rows, points = [], []
     for name, job in sas.JOBS.items():
         pattern = job.pattern.capitalize()
-        channel_s = sas.channel_time_s(fit.values, "ccw", job, sas.BLOCK_BYTES)
+        test = study.job_run(name, "ccw", sas.BLOCK_BYTES, known)
+        channel_s = sum(scored.best(test)[part] for part in ("processor_s", "link_s"))
         for times, size in product((0.25, 0.5, 1, 2, 4, 8), sizes):
-            measured_s = channel_s + times * (paper[elapsed_id(name)] - channel_s)
+            measured_s = channel_s + times * (test.measured_s - channel_s)
+            longer = replace(test, block_bytes=size, measured_s=measured_s)
             ccw_s, zhpf_s = (
-                sas.elapsed_s(fit.values, p, job, size, measured_s) for p in sas.PROTOCOLS
+                scored.best(replace(longer, protocol=key))["elapsed_s"] for key in sas.PROTOCOLS
             )
             rows.append((job.member, times, size, pattern, 100 * (1 - zhpf_s / ccw_s)))
         for size in (sas.SMALL_BLOCK_BYTES, sas.BLOCK_BYTES):

@@ -10,16 +10,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ziolab.experiments import sas_zhpf as sas
+from ziolab.experiments.setups import fall_percent
 from ziolab.figures import model_line, new_figure, plain_log_axis, published_points
 from ziolab.figures.cases import Band, band
+from ziolab.figures.comparisons import Contenders, contender_dots
 from ziolab.figures.style import COLOURS, GREY, INK
 from ziolab.hardware import blocks_per_track, bytes_per_track
-from ziolab.inference import Fit, Values, propagate
+from ziolab.inference import Values, propagate
 from ziolab.studies import sas_zhpf as study
 from ziolab.studies.sas_zhpf.tables import JOB_NAMES
-from ziolab.validation import Results, calibration, published
+from ziolab.validation import calibration, published
+from ziolab.validation.recorded import recorded_results
 
 TABLE_7 = sas.LOAD_TESTS["table7"]
+SHARES = {"channel processor": "processor_share", "link": "link_share"}
 # The row of Table 7 that says how busy each part is, and the factor that makes it a percentage.
 _BUSY_ROWS = {
     "channel processor": ("channel-util", 1),
@@ -27,9 +31,9 @@ _BUSY_ROWS = {
 }
 
 
-def summary_figure(results: Results) -> Figure:
-    """The cut in six jobs' elapsed time at 27K, as measured and as predicted."""
-    paper, scored = published("sas-zhpf"), results.scorecard.set_index("id")
+def summary_figure() -> Figure:
+    """The cut in six jobs' elapsed time at 27K, as measured and as the book has it on record."""
+    paper, scored = published("sas-zhpf"), recorded_results("sas-zhpf").scorecard.set_index("id")
     zhpf = scored.loc[[study.elapsed_id(job, "zhpf") for job in sas.JOBS]]
     ccw_s = np.array([paper[study.elapsed_id(job)] for job in sas.JOBS])
     measured, ours, most, least = (
@@ -45,6 +49,19 @@ def summary_figure(results: Results) -> Figure:
     axes.set(xlim=(0, None), ylim=(len(rows) - 0.4, -0.6))
     axes.tick_params(axis="y", length=0)
     return figure
+
+
+def contenders_figure(contenders: Contenders) -> Figure:
+    """The same cuts, for a reader's model beside the book's and the naive rule."""
+    cuts = {
+        name: [
+            fall_percent(*(times_s[study.elapsed_id(job, key)] for key in sas.PROTOCOLS))
+            for job in sas.JOBS
+        ]
+        for name, times_s in contenders.items()
+    }
+    names = [JOB_NAMES[job] for job in sas.JOBS]
+    return contender_dots(names, cuts, "Cut in elapsed time with zHPF (%)")
 
 
 def protocol_figure() -> Figure:
@@ -88,29 +105,27 @@ def cost_figure(
     return figure
 
 
-def bottleneck_figure(fit: Fit) -> Figure:
+def bottleneck_figure(scored: study.Scored) -> Figure:
     """How busy a channel's two parts are as streams are added, in the test of Table 7."""
     figure, panels = new_figure("Streams", "Busy (%)", columns=2, sharey=True, height_in=3.4)
-    draw_busy(panels, TABLE_7, busy_curves(fit, TABLE_7), "{}", with_published=True)
+    draw_busy(panels, TABLE_7, busy_curves(scored, TABLE_7), "{}", with_published=True)
     return figure
 
 
-def busy_curves(fit: Fit, load: sas.LoadTest) -> dict[tuple[str, str], Band]:
+def busy_curves(scored: study.Scored, load: sas.LoadTest) -> dict[tuple[str, str], Band]:
     """For each protocol and part of a channel, the per cent busy as streams are added."""
     counts = _stream_counts(load)
 
     def busy_percent(values: Values) -> dict[str, float]:
-        runs = {
-            (protocol, n): sas.under_load(values, protocol, replace(load, streams=n))
-            for protocol, n in product(sas.PROTOCOLS, counts)
-        }
-        return {
-            f"{protocol} {resource}:{n}": 100 * share
-            for (protocol, n), run in runs.items()
-            for resource, share in run.busy_share.items()
-        }
+        found: dict[str, float] = {}
+        for protocol, n in product(sas.PROTOCOLS, counts):
+            run = scored.model(
+                values, sas.LoadRun(protocol=protocol, load=replace(load, streams=n))
+            )
+            found |= {f"{protocol} {part}:{n}": 100 * run[name] for part, name in SHARES.items()}
+        return found
 
-    busy = propagate(busy_percent, fit)
+    busy = propagate(busy_percent, scored.fit)
     return {
         (protocol, resource): band(busy[f"{protocol} {resource}:{n}"].clip(max=100) for n in counts)
         for protocol, resource in product(sas.PROTOCOLS, _BUSY_ROWS)
@@ -154,7 +169,7 @@ def track_figure(on_track: Mapping[int, int]) -> Figure:
     return figure
 
 
-def elapsed_figure(fit: Fit) -> Figure:
+def elapsed_figure(scored: study.Scored) -> Figure:
     """A panel for each job, with its elapsed time against the block size."""
     paper, known = published("sas-zhpf"), calibration("sas-zhpf")
     steps = [4096, 6144, 9216, 15360, 27648]
@@ -162,13 +177,10 @@ def elapsed_figure(fit: Fit) -> Figure:
 
     def elapsed_s(values: Values) -> dict[str, float]:
         return {
-            str((job, protocol, size)): sas.elapsed_s(
-                values, protocol, sas.JOBS[job], size, known[study.elapsed_id(job)]
-            )
-            for job, protocol, size in runs
+            str(run): scored.model(values, study.job_run(*run, known))["elapsed_s"] for run in runs
         }
 
-    curves = propagate(elapsed_s, fit, curve_of=lambda key: key.rsplit(",", 1)[0])
+    curves = propagate(elapsed_s, scored.fit, curve_of=lambda key: key.rsplit(",", 1)[0])
     figure, panels = new_figure(
         "Block size (KiB)",
         "Elapsed (s)",

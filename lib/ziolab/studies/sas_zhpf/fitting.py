@@ -1,12 +1,25 @@
 """Fit the time that each protocol costs a channel to the SAS paper's two load tests."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import cycle, product
 
 from ziolab.experiments import sas_zhpf as sas
+from ziolab.experiments.setups import StudyModel
 from ziolab.hardware import Channel
-from ziolab.inference import Fit, Values, calibrate, central_values, refine
+from ziolab.inference import (
+    Fit,
+    Parameter,
+    Prior,
+    Priors,
+    Values,
+    calibrate,
+    central_values,
+    refine,
+)
+from ziolab.inference.fitting import calibrate_with_priors
+
+Physics = StudyModel[sas.LoadRun | sas.JobRun]
 
 # No held-out figure depends on the delays, and each refit of them solves many networks.
 _DELAY_DRAWS = 16
@@ -25,32 +38,46 @@ def processor_us(calibration: Values) -> dict[str, float]:
 
 def channel_costs(calibration: Values) -> dict[str, Channel]:
     """Fit the costs of "ccw" and "zhpf" with 27K blocks. This is quick, as it makes no draws."""
-    start = central_values(sas.PARAMETERS)
-    values = refine(_modelled_processor_us, processor_us(calibration), sas.COSTS, start)
+    modelled = partial(_modelled_processor_us, sas.library_model)
+    values = refine(modelled, processor_us(calibration), sas.COSTS, central_values(sas.PARAMETERS))
     return {protocol: sas.channel(values, protocol) for protocol in sas.PROTOCOLS}
 
 
-def fit(calibration: Values, *, cost_per_block: bool = True) -> Fit:
+def fit(
+    calibration: Values,
+    model: Physics = sas.library_model,
+    priors: Sequence[Prior] = (),
+    *,
+    costs: Sequence[Parameter] = sas.COSTS,
+    draws: int = 64,
+) -> Fit:
     """Fit the channel's costs to its processor times, and then the delays to the other results.
 
     The first step fits four costs to four times, which leaves no residual from which to estimate
     the model's error. That error therefore comes from the second step, which fits rates and
-    response times. With `cost_per_block=False`, a channel program costs the same at any length,
-    which shows how much that mechanism matters.
+    response times. Any parameters that a page adds are fitted in that second step.
     """
-    costs = [
-        replace(cost, origin="assumed", value=0, high=0)
-        if "block" in cost.name and not cost_per_block
-        else cost
-        for cost in sas.COSTS
-    ]
     parameters, times_us = [*costs, *sas.ASSUMPTIONS], processor_us(calibration)
-    best = refine(_modelled_processor_us, times_us, parameters, central_values(parameters))
+    start = central_values([*parameters, *sas.DELAYS]) | Priors(priors).medians
+    best = refine(partial(_modelled_processor_us, model), times_us, parameters, start)
     observed = {k: v for k, v in calibration.items() if k.endswith((".ops-rate", ".response"))}
-    delays = calibrate(
-        lambda values: load_figures({**best, **values}), observed, sas.DELAYS, draws=_DELAY_DRAWS
+    if priors:  # They must not buy a better rate by spoiling the processor's times.
+        observed |= times_us
+
+    def second_step(values: Values) -> dict[str, float]:
+        figures = load_figures(model, {**best, **values})
+        return figures | processor_us(figures)
+
+    delays = calibrate_with_priors(
+        second_step, observed, sas.DELAYS, priors, draws=min(draws, _DELAY_DRAWS)
     )
-    channels = calibrate(_modelled_processor_us, times_us, parameters, misfit=delays.misfit)
+    channels = calibrate(
+        lambda values: _modelled_processor_us(model, {**delays.values, **values}),
+        times_us,
+        parameters,
+        misfit=delays.misfit,
+        draws=draws,
+    )
     return Fit(
         values={**channels.values, **delays.values},
         draws=[{**draw, **other} for draw, other in zip(channels.draws, cycle(delays.draws))],
@@ -67,26 +94,26 @@ def _load_runs() -> Iterator[tuple[str, str, sas.LoadTest]]:
         yield f"sas-zhpf.{table}.{protocol}", protocol, test
 
 
-def _modelled_processor_us(values: Values) -> dict[str, float]:
-    times_us = {}
-    for run, protocol, test in _load_runs():
-        costs = sas.channel(values, protocol)
-        times_us[run] = costs.per_io_us + costs.per_command_us * test.blocks_per_io
-    return times_us
+def _modelled_processor_us(model: Physics, values: Values) -> dict[str, float]:
+    return processor_us(load_figures(model, values))
 
 
-def load_figures(values: Values) -> dict[str, float]:
+def load_figures(model: Physics, values: Values) -> dict[str, float]:
     """Return what RMF would report in the load tests, for each channel and for each volume."""
     figures: dict[str, float] = {}
-    for run, protocol, test in _load_runs():
-        result = sas.under_load(values, protocol, test)
-        rate_per_s = result.requests_per_s / test.channels
+    for run, protocol, load in _load_runs():
+        found = model(values, sas.LoadRun(protocol=protocol, load=load))
+        rate_per_s = found["reads_per_s"]
         figures |= {
-            f"{run}.channel-util": 100 * result.busy_share["channel processor"],
-            f"{run}.read-rate": test.mb_per_s(result),
+            f"{run}.channel-util": 100 * found["processor_share"],
+            f"{run}.read-rate": mb_per_s(load, rate_per_s),
             f"{run}.ops-rate": rate_per_s,
-            f"{run}.ops-active": rate_per_s * result.response_us / 1e6,
-            f"{run}.device-rate": result.requests_per_s / test.volumes,
-            f"{run}.response": result.response_us / 1000,
+            f"{run}.ops-active": rate_per_s * found["response_us"] / 1e6,
+            f"{run}.device-rate": rate_per_s * load.channels / load.volumes,
+            f"{run}.response": found["response_us"] / 1000,
         }
     return figures
+
+
+def mb_per_s(load: sas.LoadTest, reads_per_s: float) -> float:
+    return reads_per_s * load.blocks_per_io * load.block_bytes / 1e6

@@ -7,8 +7,9 @@ from itertools import product
 import numpy as np
 
 from ziolab.experiments import sas_zhpf as sas
+from ziolab.experiments.setups import fall_percent
 from ziolab.inference import Fit, Samples, Values, propagate
-from ziolab.studies.sas_zhpf.fitting import fit, load_figures
+from ziolab.studies.sas_zhpf.fitting import Physics, fit, load_figures
 from ziolab.validation import splits
 from ziolab.validation.ablations import Ablation
 
@@ -20,20 +21,40 @@ def elapsed_id(job: str, protocol: str = "ccw", block_bytes: int = sas.BLOCK_BYT
     return f"sas-zhpf.{_TABLES[block_bytes]}.{job}.{protocol}-elapsed"
 
 
-def predict(fit: Fit, calibration: Values) -> dict[str, Samples]:
+def job_run(job: str, protocol: str, block_bytes: int, calibration: Values) -> sas.JobRun:
+    """Return the test of one of the paper's jobs, which starts from its time in Table 4."""
+    measured_s = calibration[elapsed_id(job)]
+    return sas.JobRun(
+        job=sas.JOBS[job], protocol=protocol, block_bytes=block_bytes, measured_s=measured_s
+    )
+
+
+def six_jobs_cut_percent(
+    model: Physics, values: Values, block_bytes: int = sas.BLOCK_BYTES
+) -> float:
+    """Return the cut that zHPF makes in the total time of the paper's six jobs."""
+    known = splits.calibration("sas-zhpf")
+    totals_s = (
+        sum(model(values, job_run(job, key, block_bytes, known))["elapsed_s"] for job in sas.JOBS)
+        for key in sas.PROTOCOLS
+    )
+    return fall_percent(*totals_s)
+
+
+def predict(
+    fit: Fit, calibration: Values, model: Physics = sas.library_model
+) -> dict[str, Samples]:
     """Return the model's samples for the fitted load tests and for the held-out elapsed times."""
 
-    def model(values: Values) -> dict[str, float]:
-        loads = {key: figure for key, figure in load_figures(values).items() if key in calibration}
+    def figures(values: Values) -> dict[str, float]:
+        loads = {k: v for k, v in load_figures(model, values).items() if k in calibration}
         return loads | {
-            elapsed_id(job, protocol, block_bytes): sas.elapsed_s(
-                values, protocol, sas.JOBS[job], block_bytes, calibration[elapsed_id(job)]
-            )
-            for job, protocol, block_bytes in _held_out_runs()
+            elapsed_id(*run): model(values, job_run(*run, calibration))["elapsed_s"]
+            for run in _held_out_runs()
         }
 
     measured = {elapsed_id(job): np.array([calibration[elapsed_id(job)]]) for job in sas.JOBS}
-    return propagate(model, fit, curve_of=lambda key: key.rsplit(".", 1)[0]) | measured
+    return propagate(figures, fit, curve_of=lambda key: key.rsplit(".", 1)[0]) | measured
 
 
 def naive(calibration: Values) -> dict[str, float]:
@@ -58,7 +79,13 @@ def _held_out_runs() -> Iterator[tuple[str, str, int]]:
 def _best_predictions(cost_per_block: bool) -> dict[str, Samples]:
     """Predict with no uncertainty, so that each check agrees or disagrees and none is undecided."""
     known = splits.calibration("sas-zhpf")
-    found = fit(known, cost_per_block=cost_per_block)
+    costs = [
+        replace(cost, origin="assumed", value=0, high=0)
+        if "block" in cost.name and not cost_per_block
+        else cost
+        for cost in sas.COSTS
+    ]
+    found = fit(known, costs=costs, draws=1)
     return predict(replace(found, draws=[found.values], misfit=0.0), known)
 
 

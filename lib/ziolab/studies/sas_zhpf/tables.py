@@ -1,15 +1,14 @@
 """The SAS chapter's tables: the paper's own, the model's steps, and the two side by side."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import product
 
 import pandas as pd
 
 from ziolab.evidence import Claim, load_claims, recompute
 from ziolab.experiments import sas_zhpf as sas
-from ziolab.inference import Fit
-from ziolab.notebook import show_table, soft_assert
+from ziolab.notebook import show_table
 from ziolab.studies import sas_zhpf as study
 from ziolab.studies.sas_zhpf.fitting import load_figures
 from ziolab.studies.sas_zhpf.predictions import elapsed_id
@@ -55,7 +54,6 @@ _SUMS = {
 
 Key = tuple[str, ...]
 _WORDS = {"table6": "Table 6", "table7": "Table 7", **sas.PROTOCOLS, **JOB_NAMES}
-_TOLERANCE = 1e-4  # The library finds by a numerical search what the page finds by algebra.
 
 
 def show_data_sets() -> None:
@@ -96,9 +94,9 @@ def show_load_test(table: int) -> None:
     _show_rmf(rows, f"The paper's Table {table}: {_LOADS[table]}")
 
 
-def show_load_test_with_model(table: int, fit: Fit) -> None:
+def show_load_test_with_model(table: int, scored: study.Scored) -> None:
     """Show the rows of Table 6 or 7 that the model computes, with its values in brackets."""
-    ours = load_figures(fit.values)
+    ours = load_figures(scored.model, scored.fit.values)
     rows: dict[str, dict[str, str]] = {}
     for label, protocol, claim in _rmf_cells(table):
         if claim.id in ours:
@@ -166,20 +164,12 @@ def _printed(claim: Claim) -> str:
     return f"{claim.value:,.{_decimals(claim)}f}"
 
 
-def check_against_library(
-    caption: str, here: Mapping[Key, float], library: Mapping[Key, float], format_spec: str = ",.1f"
-) -> None:
-    """Show the page's values beside the library's, and `soft_assert` that they are the same."""
-    rows = [
-        {"Case": _in_words(key), "This page": value, "Library": library[key]}
-        for key, value in here.items()
-    ]
-    formats = dict.fromkeys(["This page", "Library"], format_spec)
-    show_table(pd.DataFrame(rows), caption, formats=formats)
-    soft_assert(
-        all(math.isclose(value, library[key], rel_tol=_TOLERANCE) for key, value in here.items()),
-        "this page and the library give the same values in the table above",
+def show_steps(caption: str, columns: Mapping[str, Mapping[Key, float]]) -> None:
+    """Show what a step of the derivation gives. `columns` maps each heading to its cases."""
+    table = pd.DataFrame(
+        {name: {_in_words(k): v for k, v in cases.items()} for name, cases in columns.items()}
     )
+    show_table(table.rename_axis("Case"), caption, formats=dict.fromkeys(columns, ",.1f"))
 
 
 def show_ceilings(demands_us: Mapping[Key, tuple[float, float]]) -> None:
@@ -197,19 +187,19 @@ def show_ceilings(demands_us: Mapping[Key, tuple[float, float]]) -> None:
     show_table(pd.DataFrame(rows), "The two ceilings, and the measured I/Os a second per channel")
 
 
-def show_errors(
-    predict_s: Callable[..., float], versions: Mapping[str, Mapping[str, float]]
-) -> pd.DataFrame:
+def show_errors(scored: study.Scored, versions: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
     """Show, and return, the mean error of each version of the model and of the naive rule.
 
-    A version gives `predict_s` its keyword arguments.
+    A version gives other values to some of the parameters.
     """
-    paper, naive = published("sas-zhpf"), study.naive(calibration("sas-zhpf"))
+    paper, known = published("sas-zhpf"), calibration("sas-zhpf")
+    naive = study.naive(known)
     misses = []
     sizes = (sas.BLOCK_BYTES, sas.SMALL_BLOCK_BYTES)
     for size, job, protocol in product(sizes, sas.JOBS, sas.PROTOCOLS):
         if (key := study.elapsed_id(job, protocol, size)) in naive:
-            guesses = {name: predict_s(job, protocol, size, **v) for name, v in versions.items()}
+            run = study.job_run(job, protocol, size, known)
+            guesses = {name: scored.best(run, **v)["elapsed_s"] for name, v in versions.items()}
             guesses["Naive rule"] = naive[key]
             kind = {"Jobs": f"{sas.JOBS[job].pattern.capitalize()}s, {size // 1024}K"}
             misses.append(kind | {name: abs(s / paper[key] - 1) for name, s in guesses.items()})
