@@ -113,7 +113,7 @@ def check_parameters(notebook: str, namespace: MutableMapping[str, Any]) -> None
         is_whole = isinstance(value, float) and value.is_integer()
         namespace[name] = declared[name].parse(f"{value:.0f}" if is_whole else str(value))
     values = {name: namespace[name] for name in declared if name in namespace}
-    publish_hidden("parameters", f"{len(values)} checked", ziolab={"parameters": values})
+    publish_hidden("record.parameters", f"{len(values)} checked", ziolab={"parameters": values})
 
 
 def running_notebook(name: str) -> Path:
