@@ -295,12 +295,34 @@ def test_an_added_parameter_is_fitted_if_the_data_settle_it_and_else_keeps_its_p
     assert 7 < min(drawn) < 15 and 27 < max(drawn) < 60
 
 
+def test_an_added_parameter_that_stands_in_for_a_cost_is_fitted_with_it():
+    def with_extra(values, test):
+        costs = {name: values[name] + values["extra_us"] for name in ("ccw_io_us", "zhpf_io_us")}
+        return built("sas-zhpf")["model"](values | costs, test)
+
+    study = load_study("sas-zhpf")
+    books = study.score(built("sas-zhpf")["model"])
+    whole_us = books.fit.values["zhpf_io_us"]
+    scored = study.score(with_extra, [Prior(name="extra_us", value=20, factor=5)])
+    assert scored.results.counts() == books.results.counts()
+    assert scored.fit.values["extra_us"] == pytest.approx(whole_us, rel=0.05)
+    assert min(draw["extra_us"] for draw in scored.fit.draws) < whole_us / 2
+
+
+def test_a_prior_with_no_range_and_a_misspelt_value_are_refused():
+    study = load_study("db2-striping")
+    with pytest.raises(PlainError, match="extra_us has no range"):
+        study.guesses([Prior(name="extra_us", value=20)])
+    with pytest.raises(PlainError, match="no value called stirpe_us"):
+        study.score(built("db2-striping")["model"]).best(None, stirpe_us=1)
+
+
 @every_page
 def test_a_parameter_of_the_books_cannot_be_added_again(name):
     study = importlib.import_module(f"ziolab.studies.{name.replace('-', '_')}")
     taken = next(iter(study.guesses()))
     with pytest.raises(PlainError, match=f"cannot be called '{taken}'"):
-        study.guesses([Prior(name=taken, value=1)])
+        study.guesses([Prior(name=taken, value=1, factor=2)])
 
 
 def test_an_edited_model_is_shown_beside_the_books_and_the_shipped_one_is_not():

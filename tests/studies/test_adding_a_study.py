@@ -4,16 +4,19 @@ import json
 import re
 import shutil
 import subprocess
+from itertools import zip_longest
 
+import numpy as np
 import pandas as pd
 import pytest
+from pages import collecting
 from printed import blocks, commands, prose, run_script, with_our_python
 
 from ziolab.inference import Prior
 from ziolab.resources import data_dir, project_root
 from ziolab.runner.notebooks import read_notebook
 from ziolab.runner.starter import copy_starter, study_files
-from ziolab.studies.own import OwnStudy
+from ziolab.studies.own import OwnStudy, show_verdicts
 from ziolab.text import PlainError
 
 GUIDE = prose(project_root() / "book/reference/adding-a-study.md")
@@ -53,6 +56,10 @@ def test_the_guides_commands_score_and_guard_the_example(tmp_path):
     for guard, cause in zip(steps[-2:], ("verdict changed from disagrees", "failed"), strict=True):
         done = subprocess.run(guard.split(), cwd=tmp_path, env=environment, capture_output=True)
         assert done.returncode == 1 and cause in done.stdout.decode()
+    (tmp_path / "mq-qrep/mq-qrep.ipynb").rename(tmp_path / "mq-qrep/renamed.ipynb")
+    guard = steps[-2].replace("mq-qrep.ipynb", "renamed.ipynb").split()
+    done = subprocess.run(guard, cwd=tmp_path, env=environment, capture_output=True)
+    assert done.returncode == 1 and b"verdict changed from disagrees" in done.stdout
     assert before and before == {path: path.read_bytes() for path in before}
 
 
@@ -126,6 +133,49 @@ def test_a_study_with_nothing_to_fit_predicts_from_its_priors(study):
     assert scored.samples["mine.write.1"][0] == pytest.approx(110)
 
 
+def with_column(heading, *cells):
+    """Add a column to claims.csv, with these cells in its first rows."""
+
+    def added(text):
+        lines = zip_longest(text.splitlines(), (heading, *cells), fillvalue="")
+        return "".join(f"{line},{cell}\n" for line, cell in lines) if "pages" in text else text
+
+    return added
+
+
+def test_conditions_are_numbers_truths_or_words_and_are_never_misspelt(study):
+    tests = study(each=with_column("link", "TRUE", "FALSE", "Yes", "no")).files.tests
+    assert [test.link for test in tests.values()] == [True, False, True, False, None]
+    assert study(each=with_column("link", "tcp", "no")).test().link == "tcp"
+    assert study(each=with_column("shift", "\N{EN DASH}30")).test().shift == -30
+    with pytest.raises(PlainError, match=r"no condition called page\. .* are: pages"):
+        study().test(page=4)
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        (("link", "tcp", "TCP"), "line 3: link is 'TCP' here, and 'tcp' on line 2"),
+        (("remark", "see p3", "12"), "line 2: .* but line 3 has one.* column called note"),
+        (("rel", "", "lt"), "line 3: the column rel holds relations"),
+    ],
+)
+def test_a_column_that_cannot_be_meant_as_a_condition_is_refused(study, column, message):
+    with pytest.raises(PlainError, match=message):
+        study(each=with_column(*column))
+
+
+def test_a_derived_verdict_is_counted_apart_and_any_unit_or_array_will_do(study):
+    def as_array(values, test):
+        return {"write_us": np.where(True, line(values, test)["write_us"], 0)}
+
+    opened = study(("9.4,", "19.4,"), (",us,", ",KB,"))
+    scored = opened.score(as_array, PRIORS, in_proportion)
+    with collecting() as outputs:
+        show_verdicts(scored)
+    assert "derived from them, they are: 1 “disagrees”" in str(outputs)
+
+
 def with_semicolons(text):
     table = re.sub(r",(?! )", ";", text)
     return re.sub(r"(?<=;)(\d+)\.(\d+)", r"\1,\2", table)
@@ -165,6 +215,12 @@ def test_a_file_as_a_spreadsheet_saves_it_gives_the_same_scorecard(study, saved)
         ("write.64,calibrated", "write.64,fitted", "split.csv, line 4: the basis must be one of"),
         ("growth,recomputed", "growth,predicted", "split.csv, line 7: growth must be recomputed"),
         ("3300,0.5,us", "3300,0.5,%", "split.csv, line 6: a percentage needs a rule"),
+        ("1500,0.5,us", "1.5,0.05,ms", "claims.csv, line 5: write_us is in 'ms' here, and in 'us'"),
+        (",1500,", ",1400-1600,", "claims.csv, line 5: .* is a range: put its top in value_high"),
+        ("}/{write.1}", "}^2", r"claims.csv, line 7: .*a power as \*\*"),
+        ("basis,model_rule", "basis,rule", "split.csv, line 7: move value .* column model_rule"),
+        ("model_rule", "assumption", "split.csv, line 1: the column assumption would be ignored"),
+        ("write.1,calibrated", "write.1,quoted", "split.csv, line 7: .*write.1 is only quoted"),
         ("predicted", "calibrated", "split.csv holds nothing out"),
     ],
 )

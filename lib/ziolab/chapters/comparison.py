@@ -17,7 +17,15 @@ from ziolab.validation.accuracy import mean_errors
 from ziolab.validation.models import ScoredModel
 from ziolab.validation.recorded import changed_verdicts, differences, recorded_results
 
-_SAME_WITHIN = 0.05  # Errors are shown to a tenth of a percent, or of a point.
+# Two errors count as the same if they differ by less than half of the last digit that is shown,
+# or by less than this share of the book's.
+_SAME_WITHIN, _SAME_SHARE = 0.05, 0.02
+_MOST_UNFOLDED = 12
+_COUNTING = (
+    "The table takes each figure in the form in which it was printed. It includes those that "
+    "guided the book's model, and any that were taken as given, so its totals differ from the "
+    "chapter's."
+)
 
 
 def compare_with_book(scored: ScoredModel[Any], draw: Callable[[Contenders], Figure]) -> None:
@@ -32,14 +40,15 @@ def compare_with_book(scored: ScoredModel[Any], draw: Callable[[Contenders], Fig
         )
         return
     show_errors_beside_book(scored)
+    show(draw(_contenders(yours, books)))
     if len(changed := changed_verdicts(books, yours)):
         columns = {"statement": "Claim", "now": YOUR_MODEL, "was": BOOKS, "published": PUBLISHED}
         columns |= {"ours": "Your figure", "ours_was": "The book's figure", "unit": "Unit"}
         caption = f"{counted(len(changed), 'verdict')} changed"
-        show_table(changed[list(columns)].rename(columns=columns).reset_index(drop=True), caption)
+        table = changed[list(columns)].rename(columns=columns).reset_index(drop=True)
+        show_table(table, caption, folded=len(table) > _MOST_UNFOLDED)
     else:
         say("No verdict changed.")
-    show(draw(_contenders(yours, books)))
 
 
 def show_errors_beside_book(scored: ScoredModel[Any]) -> pd.DataFrame:
@@ -56,19 +65,19 @@ def show_errors_beside_book(scored: ScoredModel[Any]) -> pd.DataFrame:
     ).rename_axis("Mean error")
     formats = dict.fromkeys((YOUR_MODEL, BOOKS, NAIVE), ".1f")
     show_table(table, "Your model beside the book's. A smaller error is better", formats=formats)
-    say(" ".join(_in_words(table)))
+    say(" ".join(_in_words(table)), _COUNTING)
     if scored.priors:
         _show_own_parameters(scored)
     return table
 
 
 def _in_words(table: pd.DataFrame) -> Iterator[str]:
-    gaps = table[YOUR_MODEL] - table[BOOKS]
+    gaps = (table[YOUR_MODEL] - table[BOOKS]) / (_SAME_SHARE * table[BOOKS]).clip(_SAME_WITHIN)
     sides = {}
     for side in ("Fitted", "Held-out"):
         of_side = gaps[gaps.index.str.startswith(side)]
         if len(of_side):
-            is_better, is_worse = (of_side < -_SAME_WITHIN).any(), (of_side > _SAME_WITHIN).any()
+            is_better, is_worse = (of_side < -1).any(), (of_side > 1).any()
             sides[side] = _STANDINGS[bool(is_better), bool(is_worse)]
             yield f"On the {side.lower()} figures, your model is {sides[side]} the book's."
     if sides == {"Fitted": _STANDINGS[True, False], "Held-out": _STANDINGS[False, True]}:

@@ -20,6 +20,7 @@ from ziolab.runner.verdicts import OwnVerdicts, check_record, record_folder, sto
 from ziolab.text import harmless
 
 Pairs = Sequence[tuple[str, str]]
+_MISSED = "verdict == 'disagrees'"
 
 
 def run_once(path: Path, pairs: Pairs, out: Path, output_format: Format, *, record: bool) -> bool:
@@ -101,6 +102,8 @@ def _print_verdicts(verdicts: OwnVerdicts, path: Path, *, is_recorded_now: bool)
         _print_list("Verdicts that differ from the book's", verdicts.against_book)
     elif verdicts.against_book is not None:
         say("Every verdict is the same as the book's.")
+    elif missed := list(verdicts.results.derived_predictions().query(_MISSED)["statement"]):
+        _print_list(f"Derived figures that the model misses, in {TABLES[1]}", missed)
     if verdicts.changes:
         _print_list(
             "Not as recorded before" if is_recorded_now else "Not as recorded", verdicts.changes

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -18,6 +19,8 @@ from ziolab.inference.priors import Prior
 
 #: A function that takes the values of parameters, and returns its outputs by name.
 Model = Callable[[Values], Mapping[str, float]]
+# While the misfit is being measured, the priors pull only as if the model had this error.
+_SLIGHT_ERROR = 0.01
 
 
 @dataclass(frozen=True)
@@ -162,21 +165,20 @@ def calibrate_with_priors(
     `misfit` is one standard deviation of the prior. The draws then follow the prior wherever the
     data say nothing.
     """
-    medians = {prior.name: prior.value for prior in priors}
     free = [prior for prior in priors if prior.factor > 1]
-    if free and misfit is None:
-        misfit = calibrate(lambda v: model({**medians, **v}), observed, parameters, draws=0).misfit
+    every = [*parameters, *map(_searched, priors)]
+    targets = {**observed, **{f"prior of {prior.name}": 1.0 for prior in free}}
 
-    def with_priors(values: Values) -> dict[str, float]:
+    def with_priors(error: float, values: Values) -> dict[str, float]:
         pulls = {
-            f"prior of {p.name}": _over_median(p, values[p.name]) ** ((misfit or 0) / p.log_spread)
+            f"prior of {p.name}": _over_median(p, values[p.name]) ** (error / p.log_spread)
             for p in free
         }
         return {**model(values), **pulls}
 
-    every = [*parameters, *map(_searched, priors)]
-    targets = {**observed, **{f"prior of {prior.name}": 1.0 for prior in free}}
-    return calibrate(with_priors, targets, every, misfit=misfit, draws=draws)
+    if free and misfit is None:
+        misfit = calibrate(partial(with_priors, _SLIGHT_ERROR), targets, every, draws=0).misfit
+    return calibrate(partial(with_priors, misfit or 0), targets, every, misfit=misfit, draws=draws)
 
 
 def _over_median(prior: Prior, value: float) -> float:

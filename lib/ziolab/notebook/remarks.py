@@ -6,6 +6,7 @@ from ziolab.notebook.outputs import publish
 from ziolab.notebook.prose import as_plain_text
 
 _MOST_LISTED = 4
+_NOTED: set[tuple[int, str]] = set()
 
 
 def say(*paragraphs: str) -> None:
@@ -19,12 +20,24 @@ def soft_assert(condition: object, claim: str) -> None:
     If `condition` is false, the notebook shows a note and runs on, since a reader may have changed
     the model on purpose. For the book's own pages, `ziolab reproduce` and `ziolab book` then fail.
     """
-    if not condition:
+    if not condition and _is_new_in_this_cell(claim):
         note = (
             "> **The text may no longer hold.** It says that "
             f"{as_plain_text(claim)}, and that is not so in this run."
         )
         publish({"text/markdown": note}, {"ziolab": {"failed_claim": claim}})
+
+
+def _is_new_in_this_cell(claim: str) -> bool:
+    """A claim that is checked in a loop needs only one note."""
+    from IPython.core.getipython import get_ipython
+
+    shell = get_ipython()
+    if shell is None:
+        return True
+    is_new = (shell.execution_count, claim) not in _NOTED
+    _NOTED.add((shell.execution_count, claim))
+    return is_new
 
 
 def note_changed_numbers(changes: Mapping[str, tuple[str, str]]) -> None:

@@ -22,13 +22,17 @@ def show_table(
     *,
     formats: Mapping[str, str] | None = None,
     digits: int = 3,
+    folded: bool = False,
 ) -> None:
     """Show `table` under `caption`, with floats rounded to `digits` significant figures.
 
     `formats` gives a column its own format, such as ``{"change": "+.1%"}``. The index is shown
-    if it has a name or holds text. A missing value is a dash.
+    if it has a name or holds text. A missing value is a dash. A `folded` table opens with a click.
     """
-    publish({"text/html": table_html(table, caption, formats, digits), "text/plain": caption})
+    html = table_html(table, caption, formats, digits)
+    if folded:
+        html = f"<details><summary>{escape(caption)}: show the table</summary>{html}</details>"
+    publish({"text/html": html, "text/plain": caption})
 
 
 def table_html(

@@ -38,10 +38,10 @@ class OwnVerdicts:
         if not (isinstance(payload, dict) and "scorecard" in payload):
             return None
         results = Results(payload["study"], *tables({payload["study"]: payload}))
-        name, folder = run.source.stem, record_folder(run.source)
-        changes = None
-        if is_recorded(name, folder):
-            changes = differences(recorded_results(name, folder), results)
+        folder = record_folder(run.source)
+        # A renamed notebook, or a copy, is held to its study's record until it has its own.
+        names = [name for name in (run.source.stem, results.study) if is_recorded(name, folder)]
+        changes = differences(recorded_results(names[0], folder), results) if names else None
         return cls(results=results, against_book=_against_book(results), changes=changes)
 
 

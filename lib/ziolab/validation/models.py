@@ -9,12 +9,13 @@ import re
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any, Generic, TypeVar
+
+import numpy as np
 
 from ziolab.evidence.claims import figures_shut
 from ziolab.experiments.setups import PublishedTest, StudyModel
-from ziolab.inference import Fit, Prior, Priors, Samples, Values, propagate
+from ziolab.inference import Fit, Model, Prior, Priors, Samples, Values, propagate
 from ziolab.text import PlainError
 from ziolab.validation.results import Results
 from ziolab.validation.scoring import score
@@ -22,6 +23,7 @@ from ziolab.validation.splits import calibration
 from ziolab.validation.study import load_study
 
 T = TypeVar("T", bound=PublishedTest)
+_EXAMPLE = 'Prior(name="extra_us", value=20, factor=5)'
 _LIBRARIES = re.compile(r"site-packages|[/\\]ziolab[/\\]|[/\\]python3[.\d]*[/\\]|^<")
 
 
@@ -53,7 +55,7 @@ def _cause(error: Exception, values: Values) -> str:
     own = [frame for frame in frames if not _LIBRARIES.search(frame.filename)]
     place = f", in `{own[-1].name}`" + f" at `{own[-1].line}`" * bool(own[-1].line) if own else ""
     hint = ""
-    if isinstance(error, KeyError):
+    if isinstance(error, KeyError) and values:
         hint = f" A new parameter needs a prior. The values are {', '.join(values)}."
     return f"{type(error).__name__}: {error}{place}.{hint}"
 
@@ -69,7 +71,8 @@ def _checked(answer: object, test: PublishedTest) -> dict[str, float]:
     figures = {name: answer[name] for name in test.outputs or answer}
     for name, figure in figures.items():
         may_be_low = name in test.signed or not test.outputs
-        number = float(figure) if isinstance(figure, Real) else math.nan
+        is_number = np.ndim(figure) == 0 and np.asarray(figure).dtype.kind in "iuf"
+        number = float(figure) if is_number else math.nan
         if not (math.isfinite(number) and (may_be_low or number > 0)):
             raise PlainError(
                 f"The model gave {figure!s:.40} as {name} for {test}. It must be a finite number"
@@ -81,12 +84,17 @@ def _checked(answer: object, test: PublishedTest) -> dict[str, float]:
 def own_values(priors: Sequence[Prior], taken: Sequence[str] = ()) -> dict[str, float]:
     """Return the median of each prior that a reader added. No name may be one that is `taken`."""
     if not (isinstance(priors, Sequence) and all(isinstance(each, Prior) for each in priors)):
-        raise PlainError('Give the priors as a list, such as [Prior(name="extra_us", value=20)].')
+        raise PlainError(f"Give the priors as a list, such as [{_EXAMPLE}].")
     for prior in priors:
         if prior.name in taken or not prior.name.isidentifier():
             raise PlainError(
                 f"A parameter of your own cannot be called {prior.name!r}. Choose a name of "
                 "letters, digits and underscores that the model does not have yet."
+            )
+        if prior.factor == 1:
+            raise PlainError(
+                f"The prior of {prior.name} has no range, so nothing could be fitted. Give it a "
+                f"factor above 1, as in {_EXAMPLE}, or write the number into the model."
             )
     return Priors(priors).medians
 
@@ -107,11 +115,18 @@ class ScoredModel(Generic[T]):
 
     def best(self, test: T, **changed: float) -> Mapping[str, float]:
         """Run a test at the fit's best values, or with some of those `changed`."""
-        return self.model({**self.fit.values, **changed}, test)
+        return self._with(changed, test)(self.fit.values)
 
     def drawn(self, test: T, **changed: float) -> dict[str, Samples]:
         """Run a test at the best values and at every draw, and return each output's samples."""
-        return propagate(lambda values: self.model({**values, **changed}, test), self.fit)
+        return propagate(self._with(changed, test), self.fit)
+
+    def _with(self, changed: Values, test: T) -> Model:
+        if unknown := [name for name in changed if name not in self.fit.values]:
+            raise PlainError(
+                f"The fit has no value called {unknown[0]}. It has {', '.join(self.fit.values)}."
+            )
+        return lambda values: self.model({**values, **changed}, test)
 
 
 def fit_and_score(

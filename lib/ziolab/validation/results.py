@@ -75,6 +75,11 @@ class Results:
         own, checks = (t[t["basis"].isin(MODELLED)] for t in (self.scorecard, self.checks))
         return pd.concat([own, checks[~checks["target"].isin(own["id"])]])
 
+    def derived_predictions(self) -> pd.DataFrame:
+        """Select the model's verdicts on formulas of held-out figures. `counts` omits these."""
+        rows = self.model_rows()
+        return rows[(rows["basis"] == "predicted") & rows["target"].notna()]
+
 
 def to_frame(rows: Iterable[Row], columns: Sequence[str]) -> pd.DataFrame:
     """Build a table in which a missing number is NaN and missing text is empty."""

@@ -50,7 +50,7 @@ def rules_for(claim: Claim) -> set[str]:
     """Return the names of the rules by which a model may be judged against this claim."""
     if claim.relation in ("lt", "gt"):
         return {"bound"}
-    by_unit = {"%": {"value", "change"}, "KB": {"size"}}.get(claim.unit, {"value"})
+    by_unit = {"%": {"value", "change"}, "KB": {"size", "value"}}.get(claim.unit, {"value"})
     return by_unit | {"each"} if claim.relation == "range" else by_unit
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ziolab.evidence import MESSAGE_SIZES_KIB, Arithmetic, Claim, Recomputed
+from ziolab.evidence import Arithmetic, Claim, Recomputed
 from ziolab.evidence.arithmetic import recomputed
 from ziolab.evidence.formulas import references
 from ziolab.scenario.spelling import plain_word
@@ -20,6 +20,7 @@ _CLAIM_MAY_HAVE = ("locator", "relation", "value_high", "formula", "note")
 _SPLIT_MAY_HAVE = ("rule", "model_rule", "curve", "assumed", "guided", "restates", "reason")
 _RELATIONS = ("eq", "approx", "lt", "gt", "range", "max")
 _ID = re.compile(r"[\w.-]+")
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _FLAGS = {"yes": "yes", "true": "yes", "no": "", "false": ""}
 
 
@@ -34,7 +35,7 @@ class Conditions:
     outputs: tuple[str, ...] = ()
     signed: tuple[str, ...] = ()
 
-    RESERVED: ClassVar = ("settings", "outputs", "signed", "changed")
+    RESERVED: ClassVar = ("settings", "outputs", "signed", "changed", "in_words")
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in (known := dict(vars(self).get("settings", ()))):
@@ -42,12 +43,20 @@ class Conditions:
         return known[name]
 
     def __str__(self) -> str:
-        given = [f"{name} = {value}" for name, value in self.settings if value is not None]
-        return f"the test with {', '.join(given)}" if given else "the test"
+        return f"the test with {self.in_words()}".removesuffix(" with ")
+
+    def in_words(self) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in self.settings if value is not None)
 
     def changed(self, **conditions: Any) -> "Conditions":
         """Return a test with some other conditions."""
-        return replace(self, settings=tuple((dict(self.settings) | conditions).items()))
+        known = dict(self.settings)
+        if unknown := [name for name in conditions if name not in known]:
+            raise PlainError(
+                f"A test has no condition called {unknown[0]}. The columns of conditions in "
+                f"{CLAIMS} are: {', '.join(known) or 'none'}."
+            )
+        return replace(self, settings=tuple((known | conditions).items()))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +75,7 @@ def read_study(name: str, folder: Path) -> StudyFiles:
     claims = {key: _claim(name, key, row) for key, row in rows.items()}
     answers = {key: _answer(name, key, row, claims) for key, row in rows.items() if row["formula"]}
     quantities = {key: row["quantity"] for key, row in rows.items() if row["quantity"]}
-    sides = _by_id(name, read_sheet(folder / SPLIT, ("id", "basis"), _SPLIT_MAY_HAVE))
+    sides = _by_id(name, read_sheet(folder / SPLIT, ("id", "basis"), _SPLIT_MAY_HAVE, closed=True))
     for these, those, other in ((sides, rows, CLAIMS), (rows, sides, SPLIT)):
         for row in (row for key, row in these.items() if key not in those):
             with row.faults_named():
@@ -74,14 +83,17 @@ def read_study(name: str, folder: Path) -> StudyFiles:
     split = {key: _entry(name, claims[key], sides[key], rows[key]["quantity"]) for key in rows}
     for key, entry in split.items():
         with sides[key].faults_named():
+            _check_model_rule(key, split, answers)
             if faults := list(entry_faults(entry, split, has_formula=key in answers)):
                 raise ValueError(f"{sides[key]['id']} {'; '.join(faults)}")
         with rows[key].faults_named():
             _check_modelled(entry, rows[key])
-            _check_not_circular(key, answers)
+            if key in _sources(key, answers):
+                raise ValueError("the formula depends on its own result")
     if not any(entry.basis == "predicted" for entry in split.values()):
         raise PlainError(f"{SPLIT} holds nothing out: give at least one row the basis predicted")
     modelled = {k: q for k, q in quantities.items() if split[k].basis in MODELLED}
+    _check_units([rows[key] for key in modelled])
     return StudyFiles(
         split=split, answers=answers, quantities=modelled, tests=_tests(rows, modelled, split)
     )
@@ -134,6 +146,8 @@ def _claim(study: str, key: str, row: Row) -> Claim:
 
 def _answer(study: str, key: str, row: Row, claims: Mapping[str, Claim]) -> Recomputed:
     with row.faults_named():
+        if "^" in row["formula"] or row["formula"].startswith("="):
+            raise ValueError("write the formula without a leading =, and a power as ** and not ^")
         for short in references(row["formula"]):
             if _full_id(study, short) not in claims:
                 raise ValueError(f"the formula names {short}, which is no row's id")
@@ -143,13 +157,40 @@ def _answer(study: str, key: str, row: Row, claims: Mapping[str, Claim]) -> Reco
         return recomputed(Arithmetic(key, key, formula), claims)
 
 
-def _check_not_circular(key: str, answers: Mapping[str, Recomputed]) -> None:
-    reached = [key]
+def _sources(key: str, answers: Mapping[str, Recomputed]) -> list[str]:
+    """List every claim that a formula reads, directly or through other formulas."""
+    reached = list(answers[key].arithmetic.parents) if key in answers else []
     for each in reached:  # The list grows as the search goes on.
         parents = answers[each].arithmetic.parents if each in answers else []
-        if key in parents:
-            raise ValueError("the formula depends on its own result")
         reached += [parent for parent in parents if parent not in reached]
+    return reached
+
+
+def _check_model_rule(
+    key: str, split: Mapping[str, Entry], answers: Mapping[str, Recomputed]
+) -> None:
+    quoted = [each for each in _sources(key, answers) if split[each].basis == "quoted"]
+    if quoted and split[key].model_rule:
+        raise ValueError(
+            f"the model cannot judge this formula, since {quoted[0].partition('.')[2]} is only "
+            "quoted: give that row another basis, or delete this model_rule"
+        )
+
+
+def _check_units(rows: Sequence[Row]) -> None:
+    firsts: dict[str, Row] = {}
+    for row in rows:
+        first = firsts.setdefault(row["quantity"], row)
+        if _plain_unit(row["unit"]) != _plain_unit(first["unit"]):
+            with row.faults_named():
+                raise ValueError(
+                    f"{row['quantity']} is in {row['unit']!r} here, and in {first['unit']!r} on "
+                    f"line {first.line}. Units are never converted: use one, or a second quantity"
+                )
+
+
+def _plain_unit(unit: str) -> str:
+    return re.sub("[\N{MICRO SIGN}\N{GREEK SMALL LETTER MU}]", "u", unit)
 
 
 def _entry(study: str, claim: Claim, row: Row, quantity: str) -> Entry:
@@ -164,11 +205,15 @@ def _entry(study: str, claim: Claim, row: Row, quantity: str) -> Entry:
             raise ValueError(f"the basis must be one of {', '.join(BASES)}")
         entry = entry_of(claim, cells)
         if entry.basis == "recomputed":
+            if entry.rule not in ("", "rounding"):
+                raise ValueError(f"move {entry.rule} from the column rule to the column model_rule")
             entry = replace(entry, rule=entry.rule or "rounding")
         elif entry.basis in MODELLED and not entry.rule:
             entry = replace(entry, rule=_usual_rule(claim))
-        if entry.rule == "size" and claim.value not in MESSAGE_SIZES_KIB:
+        if "size" in (entry.rule, entry.model_rule):
             raise ValueError("the rule size suits only the message sizes of the MQ report's charts")
+        if claim.relation == "range" and entry.basis in MODELLED and entry.rule != "each":
+            raise ValueError("a range needs the rule each, or else a row for each of its two ends")
     if entry.basis == "predicted" and is_one_figure(entry) and not entry.restates:
         entry = replace(entry, curve=entry.curve or quantity or claim.statement)
     return entry
@@ -223,12 +268,39 @@ def _tests(
 
 
 def _condition(name: str, rows: Mapping[str, Row]) -> dict[str, Any]:
-    """A column holds numbers if any of its cells is one, and otherwise words."""
-    has_numbers = any(re.fullmatch(r"[-−+]?[\d.,' ]*\d", row[name]) for row in rows.values())
+    """A column holds numbers if any of its cells is one, or else yes and no, or else words."""
+    filled = [row for row in rows.values() if row[name]]
+    number = next((r for r in filled if re.fullmatch(r"[-−\u2013+]?[\d.,' ]*\d", r[name])), None)
+    words = {row[name].casefold(): row for row in reversed(filled)}
     cells: dict[str, Any] = {}
     for key, row in rows.items():
         with row.faults_named():
             if name in Conditions.RESERVED or not name.isidentifier():
                 raise ValueError(f"a condition cannot be called {name!r}: rename its column")
-            cells[key] = row.number(name) if has_numbers else row[name] or None
+            word = row[name].casefold()
+            if not word:
+                cells[key] = None
+            elif set(words) <= set(_RELATIONS):
+                raise ValueError(f"the column {name} holds relations: call it relation")
+            elif set(words) <= set(_TRUTHS):
+                cells[key] = _TRUTHS[word]
+            elif number:
+                cells[key] = _numeric_condition(name, row, number)
+            elif (first := words[word])[name] != row[name]:
+                raise ValueError(
+                    f"{name} is {row[name]!r} here, and {first[name]!r} on line {first.line}: "
+                    "spell them alike"
+                )
+            else:
+                cells[key] = row[name]
     return cells
+
+
+def _numeric_condition(name: str, row: Row, number: Row) -> float | None:
+    if any(map(str.isalpha, re.sub(r"(?<=\d)[eE](?=[-+]?\d)", "", row[name]))):
+        raise ValueError(
+            f"{name}: {row[name][:40]!r} is not a number, but line {number.line} has one. This "
+            "column is a condition of the tests, so it must hold only numbers or only words. Put "
+            "any remarks in the column called note"
+        )
+    return row.number(name)

@@ -13,7 +13,7 @@ from ziolab.evidence.claims import require_open
 from ziolab.experiments.setups import StudyModel
 from ziolab.inference import Fit, Posterior, Prior, Priors, Values, propagate
 from ziolab.model import load_parameters
-from ziolab.studies.own.files import Conditions, StudyFiles, read_study
+from ziolab.studies.own.files import CLAIMS, Conditions, StudyFiles, read_study
 from ziolab.text import PlainError
 from ziolab.validation.models import PageModel, ScoredModel, own_values
 from ziolab.validation.scoring import score_split
@@ -31,6 +31,11 @@ class OwnStudy:
 
     def __init__(self, name: str, folder: str | Path = ".") -> None:
         self.name = name
+        if not (claims := Path(folder, CLAIMS)).exists():
+            raise PlainError(
+                f"{claims.resolve()} does not exist. Run the notebook in the study's own folder, "
+                "as ziolab reproduce and JupyterLab do, and as papermill does if you give it --cwd."
+            )
         self._files = read_study(name, Path(folder))
 
     @property
@@ -105,7 +110,10 @@ class OwnStudy:
         try:
             return rule({}, Conditions(settings=files.tests[key].settings))["figure"]
         except PlainError as error:
-            raise PlainError(str(error).replace("The model", "The naive rule", 1)) from None
+            cause = str(error).replace("The model", "The naive rule", 1)
+            if not fitted:
+                cause += f" No figure of {files.quantities[key]} is fitted, so `fitted` is empty."
+            raise PlainError(cause) from None
 
 
 @dataclass(frozen=True)

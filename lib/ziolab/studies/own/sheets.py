@@ -2,6 +2,7 @@
 
 import csv
 import difflib
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -30,9 +31,12 @@ class Row:
 
     def number(self, column: str) -> float | None:
         """Return a cell's number, or None if the cell is empty."""
-        text = self[column].replace("\N{MINUS SIGN}", "-")
+        text = re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", self[column])
         if not text:
             return None
+        if re.fullmatch(r"[\d.,]+ ?- ?[\d.,]+", text):
+            remedy = "put its top in value_high" if column == "value" else "give one figure"
+            raise ValueError(f"{column}: {text[:40]!r} is a range: {remedy}")
         # The other mark may separate thousands or decimals, so 1,234 is then refused.
         mark = self.decimal_mark if self.decimal_mark in text else None
         try:
@@ -54,8 +58,13 @@ class Row:
             raise PlainError(f"{self.path.name}, line {self.line}: {error}") from None
 
 
-def read_sheet(path: Path, needed: Collection[str], optional: Collection[str]) -> list[Row]:
-    """Return the rows below the header, which is the first line that has a column called id."""
+def read_sheet(
+    path: Path, needed: Collection[str], optional: Collection[str], *, closed: bool = False
+) -> list[Row]:
+    """Return the rows below the header, which is the first line that has a column called id.
+
+    A `closed` sheet may have no other columns than those named here, and one for notes.
+    """
     try:
         text = read_text(path, _MOST_BYTES)
     except ValueError as error:
@@ -69,6 +78,11 @@ def read_sheet(path: Path, needed: Collection[str], optional: Collection[str]) -
             if len(headings) > 1 and "id" in (columns := list(map(plain_word, headings))):
                 with Row(path=path, line=titles + 1, cells={}, decimal_mark=mark).faults_named():
                     _check_columns(columns, needed, optional)
+                    if closed and (other := set(columns) - {*needed, *optional, "note", ""}):
+                        raise ValueError(
+                            f"the column {min(other)} would be ignored: call it note, or one of "
+                            f"{', '.join(optional)}"
+                        )
                 return _rows(path, lines, titles + 1, delimiter, columns)
     raise PlainError(f"{path.name} has no header: its first line must name {', '.join(needed)}")
 

@@ -1,6 +1,8 @@
 """The tables and the figure of a reader's own study, which suit any claims."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,12 +21,13 @@ Scored = ScoredModel[Conditions]
 
 
 def show_claims(study: OwnStudy) -> None:
-    """Show every published figure, with its side of the split."""
+    """Show every published figure, with its side of the split and the conditions of its test."""
+    conditions = {key: test.in_words() for key, test in study.files.tests.items()}
     rows = [
-        (each.claim.statement, as_printed(each.claim), each.basis, each.claim.locator)
-        for each in study.files.split.values()
+        (e.claim.statement, as_printed(e.claim), e.basis, conditions.get(key, ""), e.claim.locator)
+        for key, e in study.files.split.items()
     ]
-    table = pd.DataFrame(rows, columns=["Claim", "Published", "Basis", "Printed at"])
+    table = pd.DataFrame(rows, columns=["Claim", "Published", "Basis", "Conditions", "Printed at"])
     show_table(table, "The published figures, and how this study uses each")
 
 
@@ -49,13 +52,16 @@ def show_arithmetic(study: OwnStudy) -> None:
 def show_verdicts(scored: Scored) -> None:
     """Show the model's verdicts, its errors beside the naive rule's, and its fitted parameters."""
     results, fit = scored.results, scored.fit
-    counts = results.counts()
-    tally = ", ".join(f"{count} “{verdict}”" for verdict, count in counts.items())
-    say(
-        f"The verdicts on the held-out figures are: {tally}. The intervals allow for an error of "
-        f"{fit.misfit:.0%} in the model itself."
-    )
-    verdicts = comparison_table(results.model_rows(), with_basis=True)
+    derived = results.derived_predictions()
+    sentences = [f"The verdicts on the held-out figures are: {_tally(results.counts())}."]
+    if len(derived):
+        counts = derived["verdict"].value_counts().to_dict()
+        sentences.append(f"On the figures that are derived from them, they are: {_tally(counts)}.")
+    sentences.append(f"The intervals allow for an error of {fit.misfit:.0%} in the model itself.")
+    say(" ".join(sentences))
+    judged = results.model_rows()
+    judged.loc[judged["id"].isin(derived["id"]), "basis"] = "derived from predictions"
+    verdicts = comparison_table(judged, with_basis=True)
     show_table(verdicts, "The model's figures. Only those that are predicted test it")
     errors = mean_errors(results.scorecard).rename_axis("Mean error")
     names = {"error": "Model", "naive_error": "Naive rule", "figures": "Figures"}
@@ -68,6 +74,10 @@ def show_verdicts(scored: Scored) -> None:
     if rows:
         columns = ["Parameter", "Prior's median", "After the fit", "5%", "95%"]
         show_table(pd.DataFrame(rows, columns=columns), "The parameters")
+
+
+def _tally(counts: Mapping[Any, int]) -> str:
+    return ", ".join(f"{count} “{verdict}”" for verdict, count in counts.items())
 
 
 def errors_figure(scored: Scored) -> Figure:

@@ -1,6 +1,7 @@
 """Fit the time that each protocol costs a channel to the SAS paper's two load tests."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import cycle, product
 
@@ -23,6 +24,8 @@ Physics = StudyModel[sas.LoadRun | sas.JobRun]
 
 # No held-out figure depends on the delays, and each refit of them solves many networks.
 _DELAY_DRAWS = 16
+# A page's own parameters must not buy a better rate by spoiling the processor's times.
+_TIMES_WEIGHT = 10
 
 
 def processor_us(calibration: Values) -> dict[str, float]:
@@ -55,38 +58,46 @@ def fit(
 
     The first step fits four costs to four times, which leaves no residual from which to estimate
     the model's error. That error therefore comes from the second step, which fits rates and
-    response times. Any parameters that a page adds are fitted in that second step.
+    response times. Any parameters that a page adds are fitted in that second step. They may stand
+    in for a cost, so the costs are then fitted with them, and again for each of their draws.
     """
     parameters, times_us = [*costs, *sas.ASSUMPTIONS], processor_us(calibration)
     start = central_values([*parameters, *sas.DELAYS]) | Priors(priors).medians
     best = refine(partial(_modelled_processor_us, model), times_us, parameters, start)
     observed = {k: v for k, v in calibration.items() if k.endswith((".ops-rate", ".response"))}
-    if priors:  # They must not buy a better rate by spoiling the processor's times.
-        observed |= times_us
+    if priors:
+        observed |= _weighted(times_us)
 
     def second_step(values: Values) -> dict[str, float]:
         figures = load_figures(model, {**best, **values})
-        return figures | processor_us(figures)
+        return figures | _weighted(processor_us(figures))
 
+    searched = [*sas.DELAYS, *(replace(cost, value=best[cost.name]) for cost in costs if priors)]
     delays = calibrate_with_priors(
-        second_step, observed, sas.DELAYS, priors, draws=min(draws, _DELAY_DRAWS)
+        second_step, observed, searched, priors, draws=min(draws, _DELAY_DRAWS)
     )
     channels = calibrate(
         lambda values: _modelled_processor_us(model, {**delays.values, **values}),
         times_us,
         parameters,
+        start=delays.values if priors else None,
+        other_starts=delays.draws if priors else (),
         misfit=delays.misfit,
         draws=draws,
     )
     return Fit(
-        values={**channels.values, **delays.values},
-        draws=[{**draw, **other} for draw, other in zip(channels.draws, cycle(delays.draws))],
+        values={**delays.values, **channels.values},
+        draws=[{**other, **draw} for draw, other in zip(channels.draws, cycle(delays.draws))],
         extremes={
-            name: [{**end, **delays.values} for end in ends]
+            name: [{**delays.values, **end} for end in ends]
             for name, ends in channels.extremes.items()
         },
         misfit=delays.misfit,
     )
+
+
+def _weighted(times_us: Values) -> dict[str, float]:
+    return {run: time_us**_TIMES_WEIGHT for run, time_us in times_us.items()}
 
 
 def _load_runs() -> Iterator[tuple[str, str, sas.LoadTest]]:
