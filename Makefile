@@ -7,7 +7,7 @@ BIN := .venv/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book lab test lint pdf serve refresh refit first-answers bench constraints
+.PHONY: book lab test lint pdf serve refresh refit first-answers bench constraints kernel check-kernel
 
 book: .venv/.book
 	$(BIN)/ziolab book $(BOOK_OPTIONS)
@@ -42,6 +42,20 @@ refit: .venv/.book
 
 first-answers: .venv/.book
 	$(BIN)/python -m ziolab.chapters.your_own_system.first_answers
+
+# Another release of the compiler would build other bytes, so the release is named.
+KERNEL := lib/ziolab/solvers/kernel
+BUILD_KERNEL := clang-14 --target=wasm32 -std=c11 -O2 -Wall -Wextra -Werror -nostdlib \
+	-mbulk-memory -ffp-contract=off -Wl,--no-entry,--export=__heap_base,--strip-all $(KERNEL).c -o
+
+kernel:
+	$(BUILD_KERNEL) $(KERNEL).wasm
+	chmod a-x $(KERNEL).wasm
+
+check-kernel:
+	mkdir -p _build
+	$(BUILD_KERNEL) _build/kernel.wasm
+	@cmp _build/kernel.wasm $(KERNEL).wasm || { echo "error: run make kernel" >&2; exit 1; }
 
 bench: .venv/.dev
 	$(BIN)/python ci/bench_capacity.py

@@ -8,9 +8,11 @@ from scipy.special import gammainc, gammaincinv
 
 from ziolab.hardware import PAGE_BYTES
 from ziolab.solvers.closed_forms import ceiling_commits_per_s
+from ziolab.solvers.kernel import this_threads_kernel
 from ziolab.solvers.log_writer import ClosedLoad, LogResult, LogWriter, OpenLoad
 
 _THINK_SLICES = 4096
+_STEPS_AT_A_TIME = 1 << 20
 _WARM_UP_SHARE = 0.1
 _WARM_UP_COMMITS_PER_THREAD = 4
 
@@ -40,8 +42,6 @@ def simulate(
     >>> round(simulate(writer, ClosedLoad(1, think_us=750, commit_bytes=4096)).commit_wait_us)
     250
     """
-    from ziolab.solvers._kernel import run_writer  # numba takes seconds to import
-
     if not (commits >= 1 and seed >= 0):
         raise ValueError("need commits >= 1 and seed >= 0")
     sizes_bytes = load.sizes_bytes
@@ -57,31 +57,47 @@ def simulate(
         thinks_us, variation = load.thinks_us, load.think_variation
 
     warm_up = max(int(commits * _WARM_UP_SHARE), _WARM_UP_COMMITS_PER_THREAD * len(thinks_us))
-    writes = np.zeros(writer.max_pages + 1)
-    elapsed_us, served, waited_us, blocked_us, idle_us, stalled_us, new_bytes = run_writer(
-        isinstance(load, OpenLoad),
-        thinks_us,
-        _think_factors(variation),
-        np.rint(sizes_bytes).astype(np.int64),
-        int(load.jitter_bytes),
-        writer.busy_table_us,
-        writer.in_rounds,
-        writer.rewrite_apart,
-        writer.group_commit,
-        float(writer.buffer_pages * PAGE_BYTES),
-        1e6 / (writer.ceiling_pages_per_s * PAGE_BYTES),
-        float(writer.cache_queueing) if writer.ceiling_pages_per_s < np.inf else 0.0,
-        warm_up,
-        int(commits),
-        np.random.SeedSequence(seed).generate_state(2, np.uint64).astype(np.uint64),
-        writes,
+    load_seed, write_seed = np.random.SeedSequence(seed).generate_state(2, np.uint64)
+    has_ceiling = writer.ceiling_pages_per_s < np.inf
+    kernel = this_threads_kernel()
+    kernel.load(
+        {
+            "load": {
+                "is_open": isinstance(load, OpenLoad),
+                "threads": len(thinks_us),
+                "turns": sizes_bytes.shape[1],
+                "factor_count": _THINK_SLICES,
+                "jitter_bytes": int(load.jitter_bytes),
+                "thinks_us": thinks_us,
+                "think_factors": _think_factors(variation),
+                "sizes_bytes": np.rint(sizes_bytes).astype(np.int64),
+            },
+            "writer": {
+                "max_pages": writer.max_pages,
+                "in_rounds": writer.in_rounds,
+                "rewrite_apart": writer.rewrite_apart,
+                "group_commit": writer.group_commit,
+                "columns": writer.busy_table_us.shape[1],
+                "busy_us": writer.busy_table_us,
+                "buffer_bytes": writer.buffer_pages * PAGE_BYTES,
+                "drain_us_per_byte": 1e6 / (writer.ceiling_pages_per_s * PAGE_BYTES),
+                "cache_queueing": writer.cache_queueing if has_ceiling else 0.0,
+            },
+            "warm_up": warm_up,
+            "commits": int(commits),
+            "load_seed": load_seed,
+            "write_seed": write_seed,
+            "writes_by_pages": np.zeros(writer.max_pages + 1),
+        }
     )
+    *_, run = kernel.slices(_STEPS_AT_A_TIME)
+    served, new_bytes, elapsed_us, waited_us, blocked_us, idle_us, stalled_us = run["totals"].item()
     per_s = 1e6 / elapsed_us
     return LogResult(
         commits_per_s=served * per_s,
         commit_wait_us=waited_us / served,
         busy_share=1 - idle_us / elapsed_us,
-        writes_by_pages=writes * per_s,
+        writes_by_pages=kernel.arrays["writes_by_pages"] * per_s,
         new_pages_per_s=new_bytes / PAGE_BYTES * per_s,
         buffer_wait_us=blocked_us / served,
         cache_stall_share=stalled_us / elapsed_us,
