@@ -21,7 +21,6 @@ dependencies:
   - mdit-py-plugins>=0.4
   - nbclient>=0.10
   - nbformat>=5.10
-  - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
   - papermill>=2.6
@@ -36,5 +35,7 @@ dependencies:
   - jupyterlab>=4.5
   - pip
   - pip:
-      - sphinx-revealjs>=3.2,<4 # conda-forge does not have it.
+      # conda-forge has neither of these.
+      - sphinx-revealjs>=3.2,<4
+      - wasmtime>=30
       - --editable .

@@ -42,12 +42,5 @@ def test_a_control_character_in_a_files_name_is_spelt_out(tmp_path, command):
     assert b"a\\x1b[2Jb" in said and b"\x1b" not in said
 
 
-def test_a_prediction_needs_nowhere_to_keep_compiled_code():
-    # This leaves numba no place for a cache, as a read-only install with no home does.
-    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
-    done = ziolab("predict", EXAMPLES / "mq-dual.yml", **nowhere)
-    assert done.stdout.startswith(b"A commit waits"), done.stderr
-
-
 def test_help_shows_no_value_for_a_flag():
     assert b"bool" not in ziolab("plan", "--help").stdout

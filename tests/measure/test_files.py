@@ -70,7 +70,7 @@ def test_damaged_runs_are_refused_by_line(tmp_path, old, new, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "format 2.*upgrade ziolab"),
+        ('"format_version": 1', '"format_version": 3', "format 3.*upgrade ziolab"),
         ('"format_version": 1,', "", "no whole-number format_version"),
         ('"cores": 2', '"cores": 0', "machine.cores"),
         ('"commit",', '"flush",', "describes flush"),

@@ -14,6 +14,7 @@ from ziolab.inference import Fit
 from ziolab.model import load_parameters, load_part
 from ziolab.model.parameter_sets import fit_path
 from ziolab.resources import data_dir
+from ziolab.solvers import kernel
 
 #: These only fetch data. What they fetch is hashed, so their own code is not.
 LOADERS = (data_dir, load_observations, read_rows)
@@ -44,6 +45,7 @@ class Inputs:
             [(p.name, p.value, p.factor, p.least, p.follows, p.held) for p in priors],
             [sorted(load_part(name).features) for name in self.parts],
             list(self.code().values()),
+            hashlib.sha256(kernel.BUILT.read_bytes()).hexdigest(),
         ]
         return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 

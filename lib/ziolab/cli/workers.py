@@ -27,13 +27,13 @@ def cores() -> int:
 
 @contextmanager
 def pool_of(workers: int) -> Iterator[Executor | None]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    from ziolab.runner.processes import follow_parent
-
     if workers == 1:
         yield None
         return
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    from ziolab.runner.workers import follow_parent
+
     pool = ProcessPoolExecutor(workers, initializer=follow_parent)
     try:
         yield pool

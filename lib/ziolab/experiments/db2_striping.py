@@ -178,7 +178,7 @@ def commit_ratios(values: Values, stripes: int) -> NDArray[np.float64]:
     Element n of the array is for a commit of n pages, up to a full write.
     """
     plain_us, striped_us = (
-        logger.host_us + logger.writer.busy_quantiles_us.mean(axis=1)
+        logger.host_us + logger.writer.busy_times.means_us
         for logger in (_logger(values, 1), _logger(values, stripes))
     )
     return np.concatenate([[1.0], striped_us[1:] / plain_us[1:]])

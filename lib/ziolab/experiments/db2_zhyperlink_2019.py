@@ -4,16 +4,14 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import ClassVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ziolab.experiments import zhyperlink
 from ziolab.experiments.setups import Setup, rise_percent
 from ziolab.experiments.symbols import workload_values
 from ziolab.hardware import PAGE_BYTES, spin_cost_us
 from ziolab.inference import Parameter, Values
 from ziolab.model import Logger, Machine, Product, build_logger
-from ziolab.paths import LogLayout, time_quantiles_us
+from ziolab.paths import LogLayout
+from ziolab.paths.times import TimeTable, binned
 from ziolab.solvers import ClosedLoad, LatchResult, LogWriter, solve_latch
 
 __all__ = [
@@ -182,9 +180,11 @@ class CoarseWriter(LogWriter):
     """
 
     @cached_property
-    def busy_quantiles_us(self) -> NDArray[np.float64]:
-        fine = time_quantiles_us(self.path, self.max_pages) + self.overhead_us
-        return np.asarray(fine.reshape(len(fine), _QUANTILES, -1).mean(axis=2))
+    def chain_times(self) -> TimeTable:
+        fine = self.busy_times
+        if fine.chances is None:
+            return TimeTable(fine.in_slices(_QUANTILES))
+        return binned(fine.times_us, fine.chances, bits=2)  # Slices would hide a rare fall-back.
 
 
 def inserts(values: Values, layout: LogLayout, threads: int = THREADS) -> LatchResult:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from ziolab.inference.fitting import Fit, Model
+from ziolab.normal import normal_quantiles
 
 Samples = NDArray[np.float64]
 """One quantity: its best value first, then its draws. Arithmetic on these keeps that order."""
@@ -50,7 +50,7 @@ def propagate(
     if fit.error_in_draws:
         return {name: np.array([each[name] for each in (best, *drawn)]) for name in best}
     count = len(drawn) * _ERRORS_PER_DRAW
-    errors = np.exp(fit.misfit * ndtri((np.arange(count) + 0.5) / count))
+    errors = np.exp(fit.misfit * normal_quantiles(count))
 
     def samples(name: str) -> Samples:
         # Seeding by name keeps an interval the same whatever else the model returns.

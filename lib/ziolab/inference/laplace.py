@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
+
+from ziolab.normal import normal_quantiles
 
 Floats = NDArray[np.float64]
 
@@ -62,7 +63,7 @@ def normal_scores(label: str, count: int) -> Floats:
     >>> sorted(normal_scores("any name", 3).round(2).tolist())
     [-0.97, 0.0, 0.97]
     """
-    quantiles = ndtri((np.arange(count) + 0.5) / count)
+    quantiles = normal_quantiles(count)
     return np.asarray(np.random.default_rng(zlib.crc32(label.encode())).permutation(quantiles))
 
 

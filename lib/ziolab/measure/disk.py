@@ -14,7 +14,7 @@ from ziolab.measure.records import MAX_PAGES, Case, TimedRun
 from ziolab.measure.workspace import Workspace
 
 _FILE_PAGES = 16 * MAX_PAGES
-_WARM_UP_SHARE = 0.1
+WARM_UP_SHARE = 0.1
 
 Step = Callable[[], tuple[int, float]]
 """Do one flush. Return the commits that it served and the seconds that it took."""
@@ -70,7 +70,7 @@ def timed_run(case: Case, step: Step, seconds: float, space: Workspace) -> Timed
             steps += step(), step()
         return steps
 
-    repeat(_WARM_UP_SHARE * seconds)
+    repeat(WARM_UP_SHARE * seconds)
     meter, start = LoadMeter(), time.perf_counter()
     steps = repeat(seconds)
     elapsed_s = time.perf_counter() - start

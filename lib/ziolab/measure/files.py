@@ -15,8 +15,9 @@ from ziolab.measure.records import FORMAT_VERSION, Conditions, Experiment, Measu
 from ziolab.text import read_text
 
 _COLUMNS = list(TimedRun.model_fields)
+_SPREAD = "commit_times_us"  # Only a file that has such times has this column.
 _SUFFIXES = (".csv", ".json", ".png")
-_MAX_BYTES = 5_000_000
+_MAX_BYTES = 50_000_000
 _REMEDY = "restore the file, or measure again"
 # 1.000 might be one or a thousand, so three decimal places are refused.
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]00?)?", re.ASCII)
@@ -46,7 +47,9 @@ def save_measurements(measurements: Measurements, folder: Path, *, overwrite: bo
     """
     setup = measurements.setup
     check_destination(folder, setup.experiment, overwrite=overwrite)
-    table = measurements.table()[_COLUMNS].to_csv(index=False, lineterminator="\n")
+    has_spread = any(run.commit_times_us for run in measurements.runs)
+    columns = [name for name in _COLUMNS if has_spread or name != _SPREAD]
+    table = measurements.table()[columns].to_csv(index=False, lineterminator="\n")
     texts = {".csv": table, ".json": setup.model_dump_json(indent=2) + "\n"}
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as staging:
@@ -119,7 +122,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
 def _read_runs(path: Path) -> tuple[TimedRun, ...]:
     (_, header), *rows = _rows(path)
     for name in _COLUMNS:
-        if header.count(name) != 1:
+        if header.count(name) != 1 and (name != _SPREAD or name in header):
             raise ValueError(f"{path} needs exactly one column called {name}: {_REMEDY}")
     if not rows:
         raise ValueError(f"{path} has a header and no runs: {_REMEDY}")
@@ -135,6 +138,8 @@ def _run(header: list[str], cells: list[str], place: str) -> TimedRun:
         cell = row.get(name, "")
         if name == "mirror":
             fields[name] = cell
+        elif name == _SPREAD:
+            fields[name] = " ".join(cell.split())
         elif number := _WHOLE_NUMBER.fullmatch(cell):
             fields[name] = number[1]
         else:
@@ -145,4 +150,7 @@ def _run(header: list[str], cells: list[str], place: str) -> TimedRun:
     try:
         return TimedRun.model_validate(fields)
     except ValidationError as error:
-        raise ValueError(f"{place}, {_first_problem(error)}: {_REMEDY}") from None
+        problem = _first_problem(error)
+        if problem.startswith(_SPREAD):
+            problem = f"{_SPREAD} must list times and their counts, as in 250x3 255x12"
+        raise ValueError(f"{place}, {problem}: {_REMEDY}") from None

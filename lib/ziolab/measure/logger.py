@@ -2,20 +2,24 @@
 
 import threading
 import time
+from array import array
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 
-from ziolab.measure.disk import LogFile, timed_run
-from ziolab.measure.records import Case, TimedRun
+import numpy as np
+
+from ziolab.measure.disk import WARM_UP_SHARE, LogFile, timed_run
+from ziolab.measure.records import Case, TimedRun, packed_times_us
 from ziolab.measure.workspace import Workspace
 
 Reply = SimpleQueue[bool]
 """Where a client hears that its commit is safe (true), or that the run is over (false)."""
 
 
-def _client(waiting: SimpleQueue[Reply], reply: Reply) -> None:
+def _client(waiting: SimpleQueue[Reply], reply: Reply, clock_s: "array[float]") -> None:
     waiting.put(reply)
     while reply.get():
+        clock_s.append(time.perf_counter())
         waiting.put(reply)
 
 
@@ -50,14 +54,21 @@ def run_logger(
             reply.put(True)
         return len(group), flush_s
 
-    clients = [threading.Thread(target=_client, args=(waiting, reply)) for reply in replies]
+    clocks_s = [array("d") for _ in replies]
+    pairs = zip(replies, clocks_s, strict=True)
+    clients = [threading.Thread(target=_client, args=(waiting, *pair)) for pair in pairs]
+    warm_at_s = time.perf_counter() + WARM_UP_SHARE * seconds
     try:
         for client in clients:
             client.start()
-        return timed_run(case, step, seconds, space)
+        run = timed_run(case, step, seconds, space)
     finally:
         for reply in replies:
             reply.put(False)
         for client in filter(threading.Thread.is_alive, clients):
             client.join()
         helper.shutdown()
+    times_s = [np.diff(clock)[np.array(clock)[1:] > warm_at_s] for clock in clocks_s]
+    return run.model_copy(
+        update={"commit_times_us": packed_times_us(1e6 * np.concatenate(times_s))}
+    )

@@ -4,7 +4,7 @@ import re
 
 from ziolab.measure.cluster import Cluster
 from ziolab.measure.computer import LoadMeter, usable_cores
-from ziolab.measure.records import Case, TimedRun
+from ziolab.measure.records import Case, TimedRun, packed_times_us
 
 # pgbench's own script makes every client update one row, so its commits could never share a flush.
 SCRIPT = "INSERT INTO commits VALUES (:client_id);\n"
@@ -49,7 +49,7 @@ class Bench:
     def run(self, case: Case, seconds: int) -> TimedRun:
         threads = min(case.clients, usable_cores())
         load = [f"--client={case.clients}", f"--jobs={threads}", f"--time={seconds}"]
-        options = ["--no-vacuum", "--protocol=prepared", "--file=script.sql", *load]
+        options = ["--no-vacuum", "--protocol=prepared", "--file=script.sql", "--log", *load]
         meter = LoadMeter()
         with self._cluster.serving(case.delay_us):
             flushes_before, before_ms = self._flush_totals()
@@ -69,4 +69,14 @@ class Bench:
             flush_sd_us=0,
             cpu_us=max(cpu_us - self._idle_cpu_us, 0),
             other_load_percent=other_load_percent,
+            commit_times_us=packed_times_us(self._logged_times_us()),
         )
+
+    def _logged_times_us(self) -> list[int]:
+        """Read and remove pgbench's logs, whose third column is the time of a transaction."""
+        times_us = []
+        for path in self._cluster.launcher.home.glob("pgbench_log.*"):
+            with path.open(encoding="ascii") as lines:
+                times_us += [int(line.split()[2]) for line in lines]
+            path.unlink()
+        return times_us

@@ -4,10 +4,12 @@ import datetime
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_CLIENTS = 32
 MAX_PAGES = 128
 
@@ -17,6 +19,23 @@ CASE_COLUMNS = ["delay_us", "mirror", "clients", "pages"]
 
 _Count = Annotated[int, Field(ge=0, le=10**15)]
 _Positive = Annotated[int, Field(ge=1, le=10**15)]
+_TIME_STEP, _MOST_SAMPLES = 1.02, 200_000
+
+
+def packed_times_us(times_us: ArrayLike) -> str:
+    """Count times to the nearest 2%, as words such as `250x3` for three times of about 250 µs."""
+    steps = np.rint(np.log(np.maximum(times_us, 1)) / np.log(_TIME_STEP))
+    rounded_us, counts = np.unique(np.rint(_TIME_STEP**steps).astype(int), return_counts=True)
+    return " ".join(f"{each}x{count}" for each, count in zip(rounded_us, counts, strict=True))
+
+
+def unpacked_times_us(packed: str) -> NDArray[np.float64]:
+    """List the counted times in rising order. Of very many, an evenly spaced sample is enough."""
+    pairs = sorted(tuple(map(int, word.split("x"))) for word in packed.split())
+    times_us, counts = np.array(pairs, dtype=float).T
+    kept = int(min(counts.sum(), _MOST_SAMPLES))
+    ranks = (np.arange(kept) + 0.5) * counts.sum() / kept
+    return np.asarray(times_us[np.searchsorted(np.cumsum(counts), ranks)])
 
 
 class Case(BaseModel):
@@ -40,7 +59,8 @@ class TimedRun(Case):
     Every figure is a whole number, so that a spreadsheet's decimal comma cannot alter it. The time
     of a flush includes the write, the added delay and both copies. `flush_sd_us` is its standard
     deviation, or 0 if only the total is known. `other_load_percent` is the share of all the
-    processors that other programs used.
+    processors that other programs used. `commit_times_us` counts the commits that took each time,
+    in words such as `250x3`, and is empty if those times were not kept.
     """
 
     elapsed_us: _Positive
@@ -50,6 +70,7 @@ class TimedRun(Case):
     flush_sd_us: _Count
     cpu_us: _Count
     other_load_percent: int = Field(ge=0, le=100)
+    commit_times_us: str = Field(default="", pattern=r"^([1-9][0-9]{0,11}x[1-9][0-9]{0,11}( |$))*$")
 
 
 class Computer(BaseModel):

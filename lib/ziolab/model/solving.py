@@ -7,19 +7,21 @@ from functools import lru_cache
 import numpy as np
 
 from ziolab.hardware import PAGE_BYTES
+from ziolab.paths.times import TimeTable
 from ziolab.solvers import (
     ClosedLoad,
     LogResult,
     LogWriter,
     OpenLoad,
     ceiling_commits_per_s,
-    simulate,
 )
+from ziolab.solvers.simulator import simulate_means
 
 USUAL_COMMITS = 20_000
 _MOST_COMMITS, _MOST_WRITES = 500_000, 400_000
 _FEWEST = 400  # Of commits and of writes, in one run.
 _MANY_THREADS = 500
+_SQUARE_ERROR = 0.05
 
 
 @lru_cache(maxsize=8)  # A search tries many loads on one writer.
@@ -37,7 +39,7 @@ def solve(writer: LogWriter, load: OpenLoad | ClosedLoad, commits: int, seed: in
             return _at_the_ceiling(writer, ceiling, commit_bytes)
         # A queue near its ceiling forgets its past slowly, and a big batch makes few writes.
         settling = commits / 4 / (1 - load.commits_per_s / ceiling) ** 2
-        batch = load.commits_per_s * writer.busy_quantiles_us[1].mean() / 1e6
+        batch = load.commits_per_s * writer.busy_times.means_us[1] / 1e6
         commits *= 2 ** int(math.log2(max(settling, _FEWEST * batch, commits) / commits))
     elif load.threads >= _MANY_THREADS:
         ceiling = ceiling_bytes_per_s(writer) / commit_bytes
@@ -48,7 +50,10 @@ def solve(writer: LogWriter, load: OpenLoad | ClosedLoad, commits: int, seed: in
         # Many threads move in step, so their run holds whole rounds of all their sizes.
         commits = load.sizes_bytes.size * math.ceil(commits / load.sizes_bytes.size)
     affordable = max(_MOST_WRITES * writer.max_pages * PAGE_BYTES / commit_bytes, _FEWEST)
-    log = simulate(writer, load, commits=int(min(commits, affordable, _MOST_COMMITS)), seed=seed)
+    commits = int(
+        min(max(commits, _to_see_rare_times(writer.busy_times)), affordable, _MOST_COMMITS)
+    )
+    log = simulate_means(writer, load, commits=commits, seed=seed)
     if isinstance(load, ClosedLoad):
         return log
     # The rate of arrivals is known exactly, so its sampling error can be taken out.
@@ -58,6 +63,15 @@ def solve(writer: LogWriter, load: OpenLoad | ClosedLoad, commits: int, seed: in
         writes_by_pages=load.commits_per_s / log.commits_per_s * log.writes_by_pages,
         new_pages_per_s=load.commits_per_s * commit_bytes / PAGE_BYTES,
     )
+
+
+def _to_see_rare_times(table: TimeTable) -> int:
+    """Return the writes that show the mean square of a write's time, on which waits depend."""
+    if table.chances is None:
+        return 0
+    squares, chances = table.times_us[1] ** 2, table.chances[1]
+    writes = (chances @ squares**2 / (chances @ squares) ** 2 - 1) / _SQUARE_ERROR**2
+    return 1 << int(writes).bit_length()
 
 
 def _never_drains(queued: float, threads: int, commits_per_write: float) -> bool:

@@ -1,19 +1,20 @@
 """Compute a path's times, its demands on resources, or its timeline."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from typing import assert_never
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri
+from numpy.typing import ArrayLike
 
-from ziolab.paths.tree import Chunks, Either, Holding, Parallel, Path, Portion, Series, Stage
+from ziolab.paths.sampling import USUAL_SAMPLES, Samples, samples_for
+from ziolab.paths.times import Array, TimeTable, binned, stacked
+from ziolab.paths.tree import Path
+from ziolab.paths.walk import Lane, Walk
 
-Array = NDArray[np.float64]
-_SAMPLES = 256
+_FINE_SAMPLES = 1 << 15
+_TIMES_AT_ONCE, _MOST_TIMES = 1 << 18, 1 << 25
 _TREES_KEPT = 64
 
 
@@ -37,108 +38,15 @@ class Span:
     end_us: float
 
 
-@cache
-def _normal_scores(stream: int, count: int) -> Array:
-    """Return normal quantiles in a fixed shuffle, so that a path always gives the same times."""
-    return np.random.default_rng(stream).permutation(ndtri((np.arange(count) + 0.5) / count))
-
-
-@dataclass
-class _Walk:
-    """Schedules a tree for many page counts (rows) and random samples (columns) at once."""
-
-    samples: int
-    visit: Callable[[str, str, tuple[str, ...], Array, Array, Array], None] | None = None
-    only: str | None = None  # The one resource that `visit` cares about.
-    taken: NDArray[np.bool_] | None = None  # The samples that go down the present branch.
-    turn_free_at: dict[str, Array] = field(default_factory=dict)
-    streams_used: int = 0
-
-    def end(self, path: Path, pages: Array, start: Array, lane: tuple[str, ...] = ()) -> Array:
-        match path:
-            case Stage():
-                return self._end_of_stage(path, pages, start, lane)
-            case Series(steps):
-                for step in steps:
-                    start = self.end(step, pages, start, lane)
-                return start
-            case Parallel(branches, labels):
-                end = start
-                for branch, label in zip(branches, labels, strict=True):
-                    end = np.maximum(end, self.end(branch, pages, start, (*lane, label)))
-                return end
-            case Portion(inner, index, hands):
-                return self.end(inner, (pages + hands - 1 - index) // hands, start, lane)
-            case Chunks(inner, max_pages):
-                for done in range(0, int(pages.max()), max_pages):
-                    start = self.end(inner, np.clip(pages - done, 0, max_pages), start, lane)
-                return start
-            case Either(share, usual, otherwise):
-                taken = self._scores() < ndtri(share)
-                usual_end = self._end_where(taken, usual, pages, start, lane)
-                return np.where(
-                    taken, usual_end, self._end_where(~taken, otherwise, pages, start, lane)
-                )
-            case Holding(resource, inner):
-                end = self.end(inner, pages, start, lane)
-                self._note(resource, resource, (*lane, resource), pages, start, end)
-                return end
-            case _:
-                assert_never(path)
-
-    def _end_where(
-        self,
-        taken: NDArray[np.bool_],
-        path: Path,
-        pages: Array,
-        start: Array,
-        lane: tuple[str, ...],
-    ) -> Array:
-        """Schedule a branch for every sample, but keep its effects only where it is `taken`.
-
-        This is several times faster than giving each sample its own count of pages.
-        """
-        outer, turns = self.taken, dict(self.turn_free_at)
-        self.taken = taken if outer is None else taken & outer
-        end = self.end(path, pages, start, lane)
-        self.taken = outer
-        for turn, free_at in self.turn_free_at.items():
-            if free_at is not turns.get(turn):
-                self.turn_free_at[turn] = np.where(taken, free_at, turns.get(turn, start))
-        return end
-
-    def _note(self, name: str, resource: str, lane: tuple[str, ...], *arrays: Array) -> None:
-        if self.visit and self.only in (None, resource):
-            pages, start, end = (a if self.taken is None else a * self.taken for a in arrays)
-            self.visit(name, resource, lane, pages, start, end)
-
-    def _scores(self) -> Array:
-        self.streams_used += 1
-        return _normal_scores(self.streams_used, self.samples)
-
-    def _end_of_stage(
-        self, stage: Stage, pages: Array, ready: Array, lane: tuple[str, ...]
-    ) -> Array:
-        used = pages > 0
-        time_us = (stage.fixed_us + stage.page_us * pages) * used
-        if stage.variation:
-            factors = np.exp(math.sqrt(math.log1p(stage.variation**2)) * self._scores())
-            time_us = time_us * (factors / factors.mean())
-        start = ready
-        if stage.turn:
-            free_at = self.turn_free_at.get(stage.turn, ready)
-            start = np.where(used, np.maximum(ready, free_at), ready)
-            self.turn_free_at[stage.turn] = np.where(used, start + time_us, free_at)
-        end = start + time_us
-        self._note(stage.name, stage.resource, lane, pages, start, end)
-        return end
-
-    def run(self, path: Path, pages: ArrayLike) -> Array:
-        column = np.asarray(pages, dtype=float).reshape(-1, 1)
-        if not np.all(np.isfinite(column) & (column >= 0) & (column == np.round(column))):
-            raise ValueError("page counts must be whole numbers, none negative")
-        end = self.end(path, column, np.zeros_like(column))
-        return np.broadcast_to(end, (len(column), self.samples))
+def _walked(path: Path, pages: ArrayLike) -> tuple[Array, Samples]:
+    """Return the times of these sizes of request, and the samples that their columns stand for."""
+    samples = samples_for(USUAL_SAMPLES)
+    walk = Walk(samples)
+    times_us = walk.run(path, pages)
+    if walk.choices:
+        samples = samples_for(USUAL_SAMPLES, tuple(walk.choices))
+        times_us = Walk(samples).run(path, pages)
+    return times_us, samples
 
 
 def _whole_neighbours(pages: float) -> tuple[list[int], list[float]]:
@@ -155,18 +63,51 @@ def _whole_neighbours(pages: float) -> tuple[list[int], list[float]]:
 def time_quantiles_us(path: Path, max_pages: int) -> Array:
     """Return the distribution of a request's time, for each size up to `max_pages`.
 
-    Row n of the array holds equally likely times for a request of n pages, in rising order.
+    Row n of the array holds equally likely times for a request of n pages, in rising order. Each
+    is the mean of one slice of the distribution, so a rarer time is blended into the last.
     """
-    return np.broadcast_to(time_table_us(path, max_pages), (max_pages + 1, _SAMPLES))
+    return time_table(path, max_pages).in_slices(USUAL_SAMPLES)
 
 
 @lru_cache(maxsize=_TREES_KEPT)
-def time_table_us(path: Path, max_pages: int) -> Array:
-    """The same as `time_quantiles_us`, but with one column if no stage's time varies."""
-    pages = np.arange(max_pages + 1.0).reshape(-1, 1)
-    table = np.sort(_Walk(_SAMPLES).end(path, pages, np.zeros_like(pages)), axis=1)
-    table.flags.writeable = False  # every caller shares it
-    return table
+def time_table(path: Path, max_pages: int) -> TimeTable:
+    """Tabulate a request's times. Every choice keeps its share, but a lognormal's tail is cut."""
+    if (max_pages + 1) * USUAL_SAMPLES > _TIMES_AT_ONCE:
+        return _table_in_parts(path, max_pages, USUAL_SAMPLES)
+    return _table(*_walked(path, np.arange(max_pages + 1)))
+
+
+@lru_cache(maxsize=8)
+def fine_time_table(path: Path, max_pages: int) -> TimeTable:
+    """Tabulate a request's times with enough samples for the far tail, if any time varies."""
+    if _walked(path, [max_pages])[0].size == 1:
+        return time_table(path, max_pages)
+    return _table_in_parts(path, max_pages, _FINE_SAMPLES)
+
+
+def _table(times_us: Array, samples: Samples) -> TimeTable:
+    if samples.count == USUAL_SAMPLES:
+        return TimeTable(np.sort(times_us, axis=1))
+    chances = np.array(1 / samples.count) if samples.chances is None else samples.chances
+    return binned(np.broadcast_to(times_us, (len(times_us), samples.count)), chances)
+
+
+def _table_in_parts(path: Path, max_pages: int, count: int) -> TimeTable:
+    """Work through a few rows at a time, so that the samples never take much memory."""
+    samples = samples_for(count, _walked(path, [max_pages])[1].choices)
+    dealt: dict[int, Array] = {}
+
+    def part(pages: range) -> TimeTable:
+        # The largest request goes along, so that every part meets the same stages and choices.
+        return _table(Walk(samples, dealt=dealt).run(path, [*pages, max_pages])[:-1], samples)
+
+    if (max_pages + 1) * part(range(max_pages, max_pages + 1)).times_us.size > _MOST_TIMES:
+        raise ValueError(
+            f"a table of the times of 1 to {max_pages:,} pages would take too much memory: "
+            "lower max_pages"
+        )
+    sizes, rows = range(max_pages + 1), max(_TIMES_AT_ONCE // samples.count, 1)
+    return stacked([part(sizes[first : first + rows]) for first in sizes[::rows]])
 
 
 def mean_time_us(path: Path, pages: float) -> float:
@@ -177,19 +118,26 @@ def mean_time_us(path: Path, pages: float) -> float:
     228.0
     """
     counts, weights = _whole_neighbours(pages)
-    return float(_Walk(_SAMPLES).run(path, counts).mean(axis=1) @ weights)
+    times_us, samples = _walked(path, counts)
+    return float(samples.mean(times_us) @ weights)
 
 
 @lru_cache(maxsize=8 * _TREES_KEPT)  # These tables are small.
 def _demand_rows(path: Path, counts: Sequence[int], only: str | None = None) -> dict[str, Array]:
     """Tabulate each resource's visits, pages and time (rows) at each page count (columns)."""
     totals: dict[str, Array] = {}
+    samples = samples_for(USUAL_SAMPLES)
 
     def add(_: str, resource: str, __: object, sizes: Array, start: Array, end: Array) -> None:
-        means = np.array([part.mean(axis=1) for part in (sizes > 0, sizes, end - start)])
+        means = np.array([samples.mean(part) for part in (np.sign(sizes), sizes, end - start)])
         totals[resource] = totals.get(resource, 0) + means
 
-    _Walk(_SAMPLES, add, only).run(path, counts)
+    walk = Walk(samples, add, only)
+    walk.run(path, counts)
+    if walk.choices:
+        totals.clear()
+        samples = samples_for(USUAL_SAMPLES, tuple(walk.choices))
+        Walk(samples, add, only).run(path, counts)
     return totals
 
 
@@ -229,11 +177,9 @@ def timeline(path: Path, pages: int) -> list[Span]:
     """
     spans = []
 
-    def add(
-        name: str, resource: str, lane: tuple[str, ...], _: Array, start: Array, end: Array
-    ) -> None:
+    def add(name: str, resource: str, lane: Lane, _: Array, start: Array, end: Array) -> None:
         if end.item() > start.item():
             spans.append(Span(name, resource, lane, start.item(), end.item()))
 
-    _Walk(1, add).run(path, [pages])
+    Walk(None, add).run(path, [pages])
     return spans

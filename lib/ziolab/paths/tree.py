@@ -1,8 +1,13 @@
 """Define the nodes of a path. A path has no size: the number of pages is given when it is timed."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -12,6 +17,9 @@ class Stage:
     A stage that is given no pages takes no time. Stages with the same `turn` run one at a time, in
     the order of the tree, even if they are in parallel branches. If `variation` is above zero, the
     time is lognormal with that coefficient of variation.
+
+    `samples_us` can hold measured times, as a list or an array. One of them is then drawn at
+    random for each request, and added to the stage's time.
     """
 
     name: str
@@ -20,10 +28,26 @@ class Stage:
     page_us: float = 0.0
     variation: float = 0.0
     turn: str | None = None
+    samples_us: Sequence[float] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not all(0 <= size < math.inf for size in (self.fixed_us, self.page_us, self.variation)):
             raise ValueError(f"stage {self.name!r} needs finite times and variation, none negative")
+        if self.samples_us is not None:
+            times_us = np.asarray(self.samples_us, dtype=float)
+            if (
+                not (times_us.ndim == 1 and times_us.size and times_us.min() >= 0)
+                or np.isinf(times_us).any()
+            ):
+                raise ValueError(
+                    f"stage {self.name!r} needs a list of one or more finite samples, none negative"
+                )
+            # Tables are cached by their path, so it must be hashable and never change.
+            object.__setattr__(self, "samples_us", tuple(np.sort(times_us).tolist()))
+
+    @cached_property
+    def rising_samples_us(self) -> NDArray[np.float64]:
+        return np.array(self.samples_us or ())
 
 
 @dataclass(frozen=True)
@@ -67,7 +91,11 @@ class Chunks:
 
 @dataclass(frozen=True)
 class Either:
-    """A random choice: a fraction `share` of requests take `usual`, and the rest `otherwise`."""
+    """A random choice: a fraction `share` of requests take `usual`, and the rest `otherwise`.
+
+    The share is honoured however near it is to 0 or 1. Each place where a choice stands in a tree
+    draws its own lot, so two stripes stall independently.
+    """
 
     share: float
     usual: "Path"

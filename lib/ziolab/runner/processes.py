@@ -5,12 +5,13 @@ import os
 import signal
 import subprocess
 import tempfile
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 
 import psutil
+
+from ziolab.runner.workers import follow_parent
 
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
@@ -86,23 +87,10 @@ def signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def follow_parent() -> None:
-    """Make a worker leave Ctrl-C to its parent, and end with it even if the parent is killed."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            end_with_descendants(child.pid for child in psutil.Process().children())
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
 def _start_worker(scratch: str) -> None:
     """Keep temporary files in `scratch`, and leave the terminal's signals to the parent."""
     tempfile.tempdir = os.environ["TMPDIR"] = scratch
-    follow_parent()
+    follow_parent(lambda: end_with_descendants(each.pid for each in psutil.Process().children()))
     if hasattr(os, "setsid"):
         os.setsid()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)

@@ -9,7 +9,7 @@ from ziolab.solvers.closed_forms import (
 from ziolab.solvers.latch import LatchResult, solve_latch
 from ziolab.solvers.log_writer import ClosedLoad, LogResult, LogWriter, OpenLoad
 from ziolab.solvers.mva import StreamsResult, solve_network, solve_streams
-from ziolab.solvers.simulator import simulate
+from ziolab.solvers.simulator import Trace, simulate, trace
 
 __all__ = [
     "ClosedLoad",
@@ -18,6 +18,7 @@ __all__ = [
     "LogWriter",
     "OpenLoad",
     "StreamsResult",
+    "Trace",
     "ceiling_commits_per_s",
     "erlang_c",
     "lone_commit_wait_us",
@@ -26,4 +27,5 @@ __all__ = [
     "solve_latch",
     "solve_network",
     "solve_streams",
+    "trace",
 ]

@@ -1,8 +1,9 @@
 """The exact Markov chain of group commit, for identical threads."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln
 
 from ziolab.hardware import PAGE_BYTES
 from ziolab.solvers.log_writer import ClosedLoad, LogResult, LogWriter
@@ -13,6 +14,8 @@ _MOST_ROOM_LEFT = 0.02
 # In a write this many think times long, all but two threads in a billion commit. Any longer and
 # groups would take turns so strictly that the balance equations were singular.
 _LONGEST_SPAN = 20.0
+_SHORTEST_SPAN = 1e-300  # One side of a choice may take no time, and zero has no logarithm.
+_LOG_FACTORIALS = np.array([math.lgamma(count + 1) for count in range(MAX_CHAIN_THREADS + 1)])
 
 
 def _commit_pages(writer: LogWriter, load: ClosedLoad) -> int:
@@ -38,13 +41,15 @@ def _commit_pages(writer: LogWriter, load: ClosedLoad) -> int:
     return int(pages)
 
 
-def _arrivals(thinking: int, spans: NDArray[np.float64]) -> NDArray[np.float64]:
-    """P(k of the thinking threads commit during a write), for equally likely spans S / Z."""
+def _arrivals(
+    thinking: int, spans: NDArray[np.float64], chances: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """P(k of the thinking threads commit during a write), for spans S / Z with these chances."""
     count = np.arange(thinking + 1)
-    log_ways = gammaln(thinking + 1) - gammaln(count + 1) - gammaln(thinking - count + 1)
+    log_ways = _LOG_FACTORIALS[thinking] - _LOG_FACTORIALS[count] - _LOG_FACTORIALS[count[::-1]]
     log_arrive = np.log(-np.expm1(-spans))
     log_chance = log_ways + np.outer(log_arrive, count) - np.outer(spans, thinking - count)
-    return np.asarray(np.exp(log_chance).mean(axis=0))
+    return np.asarray(chances @ np.exp(log_chance))
 
 
 def solve_chain(writer: LogWriter, load: ClosedLoad) -> LogResult:
@@ -64,20 +69,19 @@ def solve_chain(writer: LogWriter, load: ClosedLoad) -> LogResult:
     threads, think_us = load.threads, float(load.thinks_us[0])
     queued = np.maximum(np.arange(threads + 1), 1)
     batches = np.minimum(queued, writer.max_pages // pages if writer.group_commit else 1)
-    times_us = writer.busy_quantiles_us[batches * pages]
+    table = writer.chain_times
 
     steps = np.zeros((threads + 1, threads + 1))
     for state, (waiting, batch) in enumerate(zip(queued, batches, strict=True)):
-        arrivals = _arrivals(
-            threads - waiting, np.minimum(times_us[state] / think_us, _LONGEST_SPAN)
-        )
+        spans = (table.times_us[batch * pages] / think_us).clip(_SHORTEST_SPAN, _LONGEST_SPAN)
+        arrivals = _arrivals(threads - waiting, spans, table.all_chances[batch * pages])
         steps[state, waiting - batch : threads - batch + 1] = arrivals
     # One balance equation is redundant, and gives way to "the chances add up to 1".
     balance = steps.T - np.eye(threads + 1)
     balance[-1] = 1
     chances = np.linalg.solve(balance, np.eye(threads + 1)[-1]).clip(0)
 
-    busy_us = float(chances @ times_us.mean(axis=1))
+    busy_us = float(chances @ table.means_us[batches * pages])
     cycle_us = busy_us + float(chances[0]) * think_us / threads
     commits_per_s = 1e6 * float(chances @ batches) / cycle_us
     if commits_per_s * pages > writer.ceiling_pages_per_s:

@@ -17,7 +17,12 @@ enum {
     PAGE_BYTES = 4096,
     // There are more slots than the most threads allowed. An open load's excess waits outside.
     QUEUE_SLOTS = 1 << 14,
+    // Waits are counted in 256 bins to each doubling, for 48 doublings from SHORTEST_US.
+    BIN_BITS = 8,
+    WAIT_BINS = 48 << BIN_BITS,
+    SIGNPOSTS = 1024,
 };
+static const double SHORTEST_US = 0x1p-8;
 static const int64_t NOT_THINKING = INT64_MAX;  // It sorts after the key of any time.
 
 // Threads that think and commit. An open load is one thread that does not wait for its commits.
@@ -31,7 +36,9 @@ typedef struct {
 // The writer. `LogWriter`, in log_writer.py, explains each setting.
 typedef struct {
     int32_t max_pages, in_rounds, rewrite_apart, group_commit, columns;
-    const double *busy_us;  // Row n holds the times that a write of n pages can take.
+    const double *busy_us;        // Row n holds the times that a write of n pages can take.
+    const double *chances_up_to;  // Their running total of chances, or null if all are alike.
+    const int16_t *signposts;     // For each row, where evenly spaced totals of chance are passed.
     double buffer_bytes, drain_us_per_byte, cache_queueing;
 } Writer;
 
@@ -42,12 +49,27 @@ typedef struct {
 } Totals;
 
 typedef struct {
+    int32_t thread, write;
+    double arrival_us, buffer_wait_us, wait_us, end_us;
+} TracedCommit;
+
+typedef struct {
+    double start_us, end_us;
+    int32_t pages, commits;
+} TracedWrite;
+
+typedef struct {
     Load load;
     Writer writer;
     int64_t warm_up, commits;
     uint64_t load_seed, write_seed;
     Totals totals;
     double *writes_by_pages;
+    int64_t *commits_by_wait, *writes_by_longest_wait;  // Null if no percentile is wanted.
+    // Null if no trace is wanted. Each call of `advance` fills these from their beginnings.
+    TracedCommit *traced_commits;
+    TracedWrite *traced_writes;
+    int32_t new_commits, new_writes;
 } Run;
 
 typedef struct {
@@ -56,7 +78,7 @@ typedef struct {
 } Thread;
 
 typedef struct {
-    double since_us;
+    double arrival_us, since_us;  // They differ if it had to wait for room in the buffer.
     int64_t safe_at;  // The commit is safe once the log has been written up to this byte.
     int32_t thread;
 } Waiter;
@@ -70,6 +92,7 @@ typedef struct {
     uint32_t leaves;
     bool is_warm;
     double warm_at_us;
+    int32_t traced_writes;
     Totals totals;
 } State;
 
@@ -108,6 +131,12 @@ INLINE void enter(const State *s, int32_t thread, int64_t key) {
     }
 }
 
+INLINE void replay_tournament(const State *s) {
+    for (uint32_t node = s->leaves - 1; node > 0; node--) {
+        tournament[node] = LESSER(tournament[2 * node], tournament[2 * node + 1]);
+    }
+}
+
 INLINE int32_t first_due(void) { return tournament[1] & (QUEUE_SLOTS - 1); }
 
 INLINE double think_us(State *s, const Load *load, int32_t thread) {
@@ -118,7 +147,19 @@ INLINE double think_us(State *s, const Load *load, int32_t thread) {
 // A time's bits sort as the time does, so the key is those bits with the thread in the last few.
 INLINE void start_thinking(State *s, const Load *load, int32_t thread) {
     double due_us = threads[thread].due_us = s->now_us + think_us(s, load, thread);
-    enter(s, thread, (bits_of(due_us) & ~(int64_t)(QUEUE_SLOTS - 1)) | thread);
+    tournament[s->leaves + thread] = (bits_of(due_us) & ~(int64_t)(QUEUE_SLOTS - 1)) | thread;
+}
+
+// Enter the threads that a write has freed. If they are many, it is quicker to replay every match.
+INLINE void enter_freed_threads(const State *s, int64_t first_commit) {
+    if (12 * (s->served - first_commit) > s->leaves) {
+        replay_tournament(s);
+        return;
+    }
+    for (int64_t commit = first_commit; commit < s->served; commit++) {
+        int32_t thread = waiter(commit)->thread;
+        enter(s, thread, tournament[s->leaves + thread]);
+    }
 }
 
 INLINE void idle_until_a_commit(State *s) {
@@ -140,7 +181,7 @@ INLINE void admit_commits(State *s, const Load *load) {
             s->logged += index_below(random_bits(&s->load_random), choices);
             s->logged -= load->jitter_bytes;
         }
-        *waiter(s->arrived++) = (Waiter){thread->due_us, s->logged, number};
+        *waiter(s->arrived++) = (Waiter){thread->due_us, thread->due_us, s->logged, number};
         if (load->is_open) {
             thread->due_us += think_us(s, load, number);
         } else {
@@ -165,8 +206,16 @@ INLINE void make_room(State *s, const Writer *writer) {
 }
 
 INLINE double draw_busy_us(State *s, const Writer *writer, int32_t pages) {
-    uint32_t column = index_below(random_bits(&s->write_random), writer->columns);
-    return writer->busy_us[pages * writer->columns + column];
+    uint64_t bits = random_bits(&s->write_random);
+    const double *times_us = &writer->busy_us[pages * writer->columns];
+    if (!writer->chances_up_to) return times_us[index_below(bits, writer->columns)];
+
+    // Find the first time whose running total of chances exceeds a number from 0 to 1.
+    const double *chances_up_to = &writer->chances_up_to[pages * writer->columns];
+    double lot = (int64_t)(bits >> 11) * 0x1p-53;
+    int32_t column = writer->signposts[pages * SIGNPOSTS + index_below(bits, SIGNPOSTS)];
+    while (chances_up_to[column] <= lot) column++;
+    return times_us[column];
 }
 
 // The write cache delays a write a little as it fills, and stops it if it is full.
@@ -205,14 +254,45 @@ INLINE int32_t write_pages(State *s, const Writer *writer) {
     return pages;
 }
 
-// Free every commit whose bytes are now safe.
+// A time's first bits are its power of two and its leading digits, so they serve as its bin.
+INLINE uint32_t bin_of(double wait_us) {
+    int32_t bin = (bits_of(wait_us) - bits_of(SHORTEST_US)) >> (52 - BIN_BITS);
+    return LESSER(GREATER(bin, 0), WAIT_BINS - 1);
+}
+
+// Free every commit whose bytes are now safe. The first of them has waited longest.
 INLINE void release_commits(State *s, const Run *run) {
+    int64_t first = s->served;
+    bool is_counted = s->is_warm && run->commits_by_wait;
     while (s->served < s->arrived && waiter(s->served)->safe_at <= s->written) {
         const Waiter *done = waiter(s->served++);
-        s->totals.waited_us += s->now_us - done->since_us;
-        s->totals.commits++;
+        double wait_us = s->now_us - done->since_us;
+        s->totals.waited_us += wait_us;
+        if (is_counted) run->commits_by_wait[bin_of(wait_us)]++;
         if (!run->load.is_open) start_thinking(s, &run->load, done->thread);
     }
+    if (!run->load.is_open) enter_freed_threads(s, first);
+    s->totals.commits += s->served - first;
+    if (is_counted && s->served > first) {
+        run->writes_by_longest_wait[bin_of(s->now_us - waiter(first)->since_us)]++;
+    }
+}
+
+INLINE void keep_in_trace(State *s, Run *run, double start_us, int32_t pages, int64_t first) {
+    for (int64_t commit = first; commit < s->served; commit++) {
+        const Waiter *done = waiter(commit);
+        run->traced_commits[run->new_commits++] = (TracedCommit){
+            .thread = done->thread,
+            .write = s->traced_writes,
+            .arrival_us = done->arrival_us,
+            .buffer_wait_us = done->since_us - done->arrival_us,
+            .wait_us = s->now_us - done->since_us,
+            .end_us = s->now_us,
+        };
+    }
+    run->traced_writes[run->new_writes++] =
+        (TracedWrite){start_us, s->now_us, pages, s->served - first};
+    s->traced_writes++;
 }
 
 uint32_t EXPORT(run_bytes)(void) { return sizeof(Run); }
@@ -225,6 +305,7 @@ void EXPORT(start)(const Run *run) {
         threads[thread].turn = 0;
         start_thinking(&paused, &run->load, thread);
     }
+    replay_tournament(&paused);
 }
 
 // Go on for about `steps` writes and commits, and say whether the run has ended. Between two
@@ -234,6 +315,7 @@ bool EXPORT(advance)(Run *shared, int32_t steps) {
     const Run run = *shared;
     State s = paused;
     bool has_ended = false;
+    shared->new_commits = shared->new_writes = 0;
     while (steps > 0 && !has_ended) {
         if (!s.is_warm && s.served >= run.warm_up) {
             s.is_warm = true;
@@ -244,9 +326,13 @@ bool EXPORT(advance)(Run *shared, int32_t steps) {
         if (s.served == s.arrived) idle_until_a_commit(&s);
         admit_commits(&s, &run.load);
         make_room(&s, &run.writer);
+        double start_us = s.now_us;
         int32_t pages = write_pages(&s, &run.writer);
         release_commits(&s, &run);
-        if (s.is_warm) run.writes_by_pages[pages]++;
+        if (s.is_warm) {
+            run.writes_by_pages[pages]++;
+            if (run.traced_writes) keep_in_trace(&s, shared, start_us, pages, served_before);
+        }
         steps -= 1 + (s.served - served_before);
         has_ended = s.is_warm && s.totals.commits >= run.commits;
     }

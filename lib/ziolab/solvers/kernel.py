@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 BUILT = Path(__file__).with_name("kernel.wasm")
 MOST_BYTES = 2**30
+QUEUE_SLOTS = 1 << 14
 _WASM_PAGE_BYTES = 2**16
 _INT, _ADDRESS, _LONG, _BITS, _DOUBLE = "<i4", "<u4", "<i8", "<u8", "<f8"
 
@@ -30,7 +31,7 @@ _LOAD = _structure(
 )
 _WRITER = _structure(
     (_INT, "max_pages in_rounds rewrite_apart group_commit columns"),
-    (_ADDRESS, "busy_us"),
+    (_ADDRESS, "busy_us chances_up_to signposts"),
     (_DOUBLE, "buffer_bytes drain_us_per_byte cache_queueing"),
 )
 _TOTALS = _structure(
@@ -42,8 +43,14 @@ RUN = _structure(
     (_LONG, "warm_up commits"),
     (_BITS, "load_seed write_seed"),
     (_TOTALS, "totals"),
-    (_ADDRESS, "writes_by_pages"),
+    (_ADDRESS, "writes_by_pages commits_by_wait writes_by_longest_wait"),
+    (_ADDRESS, "traced_commits traced_writes"),
+    (_INT, "new_commits new_writes"),
 )
+TRACED_COMMIT = _structure(
+    (_INT, "thread write"), (_DOUBLE, "arrival_us buffer_wait_us wait_us end_us")
+)
+TRACED_WRITE = _structure((_DOUBLE, "start_us end_us"), (_INT, "pages commits"))
 
 
 @cache
@@ -60,21 +67,22 @@ class Kernel:
     def __init__(self) -> None:
         engine, module = _compiled()
         self._store = wasmtime.Store(engine)
-        self._exports: Any = wasmtime.Instance(self._store, module, []).exports(self._store)
+        exports = wasmtime.Instance(self._store, module, []).exports(self._store)
+        self._exports: dict[str, Any] = dict(exports)
         self.address: int = self._exports["__heap_base"].value(self._store)
         if self._exports["run_bytes"](self._store) != RUN.itemsize:
             raise RuntimeError("kernel.wasm does not match kernel.py: run `make kernel`")
         self.memory: NDArray[np.uint8] = np.zeros(0, np.uint8)
         self.arrays: dict[str, NDArray[Any]] = {}
 
-    def load(self, fields: Mapping[str, Any]) -> None:
+    def load(self, **fields: Any) -> None:
         """Lay out a `Run` with these fields. An array is copied in, and its field points to it."""
         run, end, places = np.zeros((), RUN), self.address + RUN.itemsize, {}
         for structure, name, value in _members(run, fields):
             if isinstance(value, np.ndarray):
                 places[name] = end, value
                 structure[name] = min(end, MOST_BYTES)
-                end += value.nbytes
+                end += -(-value.nbytes // 8) * 8
             else:
                 structure[name] = value
         self._reserve(end)
@@ -90,6 +98,10 @@ class Kernel:
         while not has_ended:
             has_ended = self._exports["advance"](self._store, self.address, steps)
             yield self.arrays["run"]
+
+    def finish(self, steps: int) -> None:
+        for _ in self.slices(steps):
+            pass  # Python answers Ctrl-C here.
 
     def _reserve(self, end: int) -> None:
         if end > MOST_BYTES:
@@ -119,7 +131,8 @@ def _members(structure: Any, fields: Mapping[str, Any]) -> Iterator[tuple[Any, s
 _of_thread = threading.local()
 
 
-def this_threads_kernel() -> Kernel:
+def own_kernel() -> Kernel:
+    """Return this thread's kernel. Threads cannot share one, since it holds its run."""
     if not hasattr(_of_thread, "kernel"):
         _of_thread.kernel = Kernel()
     kernel: Kernel = _of_thread.kernel

@@ -65,7 +65,7 @@ def solve_latch(
         return float(np.log(log.commits_per_s / (forces * threads.requests_per_s)))
 
     # A thread's time between forces is at least its think time, and at most a whole queue more.
-    slowest_force_us = load.threads * float(writer.busy_quantiles_us.max())
+    slowest_force_us = load.threads * float(writer.chain_times.times_us.max())
     longest_us = think_us + load.threads * (work_under_latch_us + slowest_force_us)
     shortest_us = max(think_us, 1e-3) / forces
     from scipy.optimize import brentq  # It is slow to import, and the planner never comes here.

@@ -1,7 +1,7 @@
 """A log writer, the loads that it can be put under, and what every solver reports of it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,8 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ziolab.hardware import PAGES_PER_MB
-from ziolab.paths import Demand, Path, mean_time_us, mixed_demands, time_quantiles_us
-from ziolab.paths.reduce import time_table_us
+from ziolab.paths import Demand, Path, mean_time_us, mixed_demands
+from ziolab.paths.reduce import fine_time_table, time_table
+from ziolab.paths.sampling import USUAL_SAMPLES
+from ziolab.paths.times import TimeTable, binned
+from ziolab.solvers.percentiles import WaitCounts
 
 MAX_THREADS = 10_000
 
@@ -58,16 +61,26 @@ class LogWriter:
     @cached_property
     def busy_quantiles_us(self) -> NDArray[np.float64]:
         """Row n holds equally likely times for which a write of n pages occupies the writer."""
-        shape = time_quantiles_us(self.path, self.max_pages).shape
-        return np.broadcast_to(self.busy_table_us, shape)
+        return self.busy_times.in_slices(USUAL_SAMPLES)
 
     @cached_property
-    def busy_table_us(self) -> NDArray[np.float64]:
-        """The same as `busy_quantiles_us`, but with one column if a write's time never varies."""
-        table = time_table_us(self.path, self.max_pages) + self.overhead_us
-        if not table[1:].min() > 0:
+    def busy_times(self) -> TimeTable:
+        return self._with_overhead(time_table(self.path, self.max_pages))
+
+    @cached_property
+    def fine_busy_times(self) -> TimeTable:
+        return self._with_overhead(fine_time_table(self.path, self.max_pages))
+
+    @cached_property
+    def chain_times(self) -> TimeTable:
+        """The fine table, with its near neighbours merged, since the chain works on each one."""
+        fine = self.fine_busy_times
+        return fine if fine.chances is None else binned(fine.times_us, fine.chances, bits=5)
+
+    def _with_overhead(self, table: TimeTable) -> TimeTable:
+        if not table.means_us[1:].min() + self.overhead_us > 0:
             raise ValueError("a write must take some time; give the path a fixed or per-page cost")
-        return table
+        return table.delayed(self.overhead_us)
 
 
 @dataclass(frozen=True)
@@ -169,6 +182,36 @@ class LogResult:
     new_pages_per_s: float
     buffer_wait_us: float = 0.0
     cache_stall_share: float = 0.0
+    #: The counts behind the percentiles, or a function that makes a run which has them.
+    waits: "WaitCounts | Callable[[], LogResult] | None" = field(
+        default=None, repr=False, compare=False
+    )
+
+    def wait_percentile_us(self, percent: float) -> float:
+        """Return the wait that this percentage of commits did not exceed, up to 99.99.
+
+        Only a simulation has percentiles. They are within about 1% of the model's true ones, up to
+        the 99.9th, if the run is long enough. A run is refused as too short if fewer than 50 of its
+        commits lie beyond the percentile, or if those came from fewer than 10 writes. Like
+        `commit_wait_us`, the wait leaves out any time spent waiting for room in the buffer.
+
+        >>> from ziolab.paths import Either, Stage
+        >>> from ziolab.solvers import ClosedLoad, LogWriter, simulate
+        >>> write = Either(0.98, Stage("write", "disk", 200), Stage("stall", "disk", 5000))
+        >>> run = simulate(LogWriter(write), ClosedLoad(1, think_us=1000, commit_bytes=4096))
+        >>> [round(run.wait_percentile_us(percent), -2) for percent in (50, 99)]
+        [200.0, 5000.0]
+        """
+        return self._wait_counts.percentile_us(percent)
+
+    @cached_property
+    def _wait_counts(self) -> WaitCounts:
+        if self.waits is None:
+            raise ValueError(
+                "this result came from a formula, so it has no percentiles: use simulate, with a "
+                "load that the log can carry"
+            )
+        return self.waits if isinstance(self.waits, WaitCounts) else self.waits()._wait_counts
 
     @property
     def writes_per_s(self) -> float:
@@ -192,7 +235,7 @@ class LogResult:
         weights = self.writes_by_pages[min_pages:]
         if not weights.any():
             raise ValueError(f"no write had {min_pages} pages or more")
-        times_us = time_table_us(path, len(self.writes_by_pages) - 1).mean(axis=1)
+        times_us = time_table(path, len(self.writes_by_pages) - 1).means_us
         return float(np.average(times_us[min_pages:], weights=weights))
 
     def demands_per_write(self, path: Path) -> dict[str, Demand]:

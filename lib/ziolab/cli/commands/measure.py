@@ -125,6 +125,8 @@ def _progress(cases: Sequence["Case"]) -> Iterator["Case"]:
 
 
 def _as_json(comparison: "Comparison") -> str:
+    from ziolab.measure import compare_spreads
+
     report = {
         "setup": comparison.measurements.setup.model_dump(mode="json"),
         "quantity": comparison.quantity,
@@ -133,6 +135,7 @@ def _as_json(comparison: "Comparison") -> str:
             for delay_us, model in comparison.calibrations.items()
         ],
         "cases": comparison.cases.to_dict("records"),
+        "spreads": compare_spreads(comparison.measurements).to_dict("records"),
         "summary": comparison.summary(),
         "warnings": comparison.warnings,
     }
@@ -167,4 +170,20 @@ def _as_text(comparison: "Comparison") -> str:
         verdict=cases["verdict"],
     )
     lines += [shown.to_string(index=False), "", textwrap.fill(comparison.summary(), 80)]
-    return "\n".join(lines)
+    return "\n".join([*lines, *_spread_lines(comparison)])
+
+
+def _spread_lines(comparison: "Comparison") -> Iterator[str]:
+    from ziolab.measure.spreads import compare_spreads, spread_summary
+
+    summary = spread_summary(compare_spreads(comparison.measurements))
+    if len(summary):
+        yield "\nThe median errors in percentiles of a commit's time, from a lone client's:"
+    for row in summary.to_dict("records"):
+        disk = (
+            f"with {row['delay_us'] / 1000:g} ms added" if row["delay_us"] else "on the bare disk"
+        )
+        yield (
+            f"  {row['error']:.0%} for the {row['percent']}th {disk}, where the naive rule's is "
+            f"{row['naive_error']:.0%}"
+        )

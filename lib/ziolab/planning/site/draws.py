@@ -7,9 +7,9 @@ site can settle. The first version holds the best value of everything.
 import json
 import math
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtr
 
 from ziolab.inference import Parameter, Values, normal_scores
 from ziolab.model.parameter_sets import fit_path
@@ -52,7 +52,9 @@ def _with_assumptions(equipment: Equipment) -> list[Values]:
 
     # Half of the draws lie on each side of the best value, even where its range is lopsided.
     columns = {
-        p.name: np.interp(ndtr(scores(p.name)), [0, 0.5, 1], [p.low, p.value, p.high]).tolist()
+        p.name: np.interp(
+            [*map(NormalDist().cdf, scores(p.name))], [0, 0.5, 1], [p.low, p.value, p.high]
+        ).tolist()
         for p in SITE_ASSUMPTIONS
     }
     error = new_machine_log_error()

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ziolab.hardware import PAGE_BYTES, PAGES_PER_MB
 from ziolab.model.solving import ceiling_bytes_per_s
-from ziolab.paths.reduce import time_table_us
+from ziolab.paths.reduce import time_table
 from ziolab.planning.site import runs
 from ziolab.planning.site.draws import value_sets
 from ziolab.planning.site.matching import SLOWNESS
@@ -175,8 +175,7 @@ class Ceilings:
         ]
         self._usual_s_per_mb, *self._s_per_mb = s_per_mb
         self._write_us = [
-            time_table_us(each.first_copy, each.writer.max_pages).mean(axis=1)
-            for each in loggers[1:]
+            time_table(each.first_copy, each.writer.max_pages).means_us for each in loggers[1:]
         ]
 
     def shares(self, records: Sequence[Record]) -> Floats:
