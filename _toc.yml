@@ -19,6 +19,7 @@ parts:
       - file: book/other-publications
       - file: book/your-own-system
       - file: book/your-own-machine
+      - file: book/worst-waits
   - caption: The evidence
     chapters:
       - file: book/method

@@ -5,16 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ziolab.figures.style import COLOURS, GREY, INK, new_figure
 from ziolab.paths import Path, Span, demands, mean_time_us, timeline
+from ziolab.solvers import Trace
 
-__all__ = ["group_commit_timeline", "io_path", "write_timelines"]
+__all__ = ["group_commit_timeline", "io_path", "trace_timeline", "write_timelines"]
 
 _BLUE, _VERMILION, _GREEN, _PINK, _AMBER, _SKY = COLOURS
 _PALE = "#F3F4F6"
+_MOST_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -135,6 +138,49 @@ def group_commit_timeline(write: Path, arrivals_us: Sequence[float]) -> Figure:
         done, now_us = done + len(batch), now_us + took_us
     axes.set_yticks(range(1, len(arrivals_us) + 1))
     axes.invert_yaxis()
+    axes.grid(visible=False, axis="y")
+    return figure
+
+
+def trace_timeline(run: Trace, first: int = 0, count: int = 20) -> Figure:
+    """Draw `count` commits of a trace, from number `first`, below the writes that served them.
+
+    Each commit's bar runs from its arrival to the end of the write that made it safe. Neighbouring
+    writes differ in shade, and each is labelled with its number of commits if there is room.
+    """
+    if not (0 <= first < len(run.commits) and 1 <= count <= _MOST_ROWS):
+        raise ValueError(
+            f"first must be from 0 to {len(run.commits) - 1}, and count from 1 to {_MOST_ROWS}"
+        )
+    commits = run.commits[first : first + count]
+    zero_us, rows = commits["arrival_us"].min(), np.arange(1, len(commits) + 1)
+    span_us = commits["end_us"].max() - zero_us
+    figure, (top, axes) = new_figure(
+        "Time (µs)", rows=2, height_in=4.4, sharex=True, height_ratios=(1, 9)
+    )
+    shades = np.array([_BLUE, _SKY])
+    begun_us = run.writes["start_us"][commits["write"]]
+    waiting = {"color": "white", "edgecolor": "grey", "hatch": "///"}
+    queued_us, arrived_us = begun_us - commits["arrival_us"], commits["arrival_us"] - zero_us
+    axes.barh(rows, queued_us, 0.7, arrived_us, label="Waiting for the writer", **waiting)
+    shade, written_us = shades[commits["write"] % 2], commits["end_us"] - begun_us
+    axes.barh(rows, written_us, 0.7, begun_us - zero_us, color=shade, label="Being written")
+    (shown,) = np.nonzero(
+        (run.writes["end_us"] > zero_us) & (run.writes["start_us"] < zero_us + span_us)
+    )
+    writes = run.writes[shown]
+    starts_us = np.maximum(writes["start_us"] - zero_us, 0)
+    widths_us = writes["end_us"] - zero_us - starts_us
+    bars = top.barh(0, widths_us, 1, starts_us, color=shades[shown % 2])
+    roomy = widths_us > span_us / 30
+    for bar, served, is_dark in zip(
+        np.array(bars)[roomy], writes["commits"][roomy], shown[roomy] % 2 == 0, strict=True
+    ):
+        colour = "white" if is_dark else INK
+        top.text(*bar.get_center(), served, ha="center", va="center", color=colour, size=10)
+    top.set(yticks=[0], yticklabels=["Writes"])
+    axes.set(ylabel="Commit", ylim=(len(rows) + 0.7, 0.3), xlim=(0, 1.02 * span_us))
+    axes.yaxis.get_major_locator().set_params(integer=True)
     axes.grid(visible=False, axis="y")
     return figure
 

@@ -34,14 +34,17 @@ def solve(writer: LogWriter, load: OpenLoad | ClosedLoad, commits: int, seed: in
     """Simulate about `commits` commits: more near saturation, and fewer if each is very large."""
     commit_bytes = float(load.sizes_bytes.mean())
     if isinstance(load, OpenLoad):
-        ceiling = ceiling_bytes_per_s(writer) / commit_bytes
+        if writer.group_commit:
+            ceiling = ceiling_bytes_per_s(writer) / commit_bytes
+        else:
+            ceiling = ceiling_commits_per_s(writer, commit_bytes)
         if load.commits_per_s >= ceiling * (1 - 1e-9):  # The simulator rounds its own way.
             return _at_the_ceiling(writer, ceiling, commit_bytes)
         # A queue near its ceiling forgets its past slowly, and a big batch makes few writes.
         settling = commits / 4 / (1 - load.commits_per_s / ceiling) ** 2
         batch = load.commits_per_s * writer.busy_times.means_us[1] / 1e6
         commits *= 2 ** int(math.log2(max(settling, _FEWEST * batch, commits) / commits))
-    elif load.threads >= _MANY_THREADS:
+    elif load.threads >= _MANY_THREADS and writer.group_commit:
         ceiling = ceiling_bytes_per_s(writer) / commit_bytes
         queued = load.threads - ceiling * float(load.thinks_us.mean()) / 1e6
         if _never_drains(queued, load.threads, writer.max_pages * PAGE_BYTES / commit_bytes):
@@ -84,8 +87,11 @@ def _never_drains(queued: float, threads: int, commits_per_write: float) -> bool
 
 
 def _at_the_ceiling(writer: LogWriter, commits_per_s: float, commit_bytes: float) -> LogResult:
-    """Return the result for a saturated log, whose writes are all full and whose queue grows."""
+    """Return the result for a saturated log, whose writes are all alike and whose queue grows."""
     pages_per_s = commits_per_s * commit_bytes / PAGE_BYTES
     writes = np.zeros(writer.max_pages + 1)
-    writes[-1] = pages_per_s / writer.max_pages
+    pages = writer.max_pages
+    if not writer.group_commit:
+        pages = min(math.ceil(commit_bytes / PAGE_BYTES), pages)
+    writes[pages] = pages_per_s / pages
     return LogResult(commits_per_s, math.inf, 1.0, writes, pages_per_s)

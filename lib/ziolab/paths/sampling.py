@@ -21,7 +21,7 @@ Ranks = NDArray[np.intp]
 Branch = tuple[int, bool] | None
 
 USUAL_SAMPLES = 256
-_MOST_DOUBLINGS, _SAMPLES_A_CHOICE, _MOST_CHOICES = 4, 32, 2048
+_FEW_SETS, _MOST_SETS, _MOST_CHOICES = 16, 256, 2048
 _MOST_SWEEPS = 200
 _TAIL = 64
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # Its multiples fall evenly between whole numbers.
@@ -44,8 +44,9 @@ class Samples:
     def __init__(self, count: int, choices: tuple[Choice, ...] = ()) -> None:
         if len(choices) > _MOST_CHOICES:
             raise ValueError(f"a request may meet at most {_MOST_CHOICES} random choices")
-        doubled = USUAL_SAMPLES << min(len(choices), _MOST_DOUBLINGS)
-        self.count = max(count, doubled, _SAMPLES_A_CHOICE * len(choices))
+        # A few choices get a full set of samples for each combination, and many get one each.
+        sets = min(2 ** len(choices), max(len(choices), _FEW_SETS), _MOST_SETS)
+        self.count = max(count, USUAL_SAMPLES * sets)
         self.choices = choices
         self.chances: Array | None = None
         self._in_branch: dict[Branch, Mask] = {None: np.ones(self.count, bool)}
