@@ -40,7 +40,7 @@ def cpu_s_and_peak_mb(command: list[str]) -> tuple[float, float]:
 
 def compare(name: str, ours: list[str], rival_code: str) -> None:
     rival = [sys.executable, "-c", rival_code]
-    cpu_s_and_peak_mb(ours)  # The first run may compile.
+    cpu_s_and_peak_mb(ours)  # The first run may write bytecode.
     turns = [(cpu_s_and_peak_mb(ours), cpu_s_and_peak_mb(rival)[0]) for _ in range(TURNS)]
     ratios = [cpu_s / rival_s for (cpu_s, _), rival_s in turns]
     print(

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from ziolab.figures.diagrams import io_path, write_timelines
+from ziolab.figures.diagrams import io_path, trace_timeline, write_timelines
 from ziolab.figures.showing import figure_digest
 from ziolab.hardware import MirrorLink, SyncLink, Volume
 from ziolab.paths import (
@@ -15,6 +15,7 @@ from ziolab.paths import (
     volume_write,
     zhyperwrite,
 )
+from ziolab.solvers import LogWriter, OpenLoad, trace
 
 VOLUME = Volume(fixed_us=100, page_us=10, start_us=20, shared_page_us=5)
 WRITE = volume_write(VOLUME)
@@ -91,3 +92,14 @@ def test_an_empty_drawing_is_refused():
         write_timelines({}, pages=1)
     with pytest.raises(ValueError, match="one page or more"):
         io_path(WRITE, pages=0)
+
+
+def test_a_trace_is_drawn_from_each_arrival_to_the_end_of_its_write():
+    run = trace(LogWriter(WRITE), OpenLoad(9000, 4096), commits=50)
+    shown = run.commits[5:15]
+    waiting, written = trace_timeline(run, first=5, count=10).axes[1].containers
+    starts_us, ends_us = [bar.get_x() for bar in waiting], [bar.get_bbox().x1 for bar in written]
+    assert starts_us == pytest.approx(shown.arrival_us - shown.arrival_us[0])
+    assert ends_us == pytest.approx(shown.end_us - shown.arrival_us[0])
+    with pytest.raises(ValueError, match="first must be from 0"):
+        trace_timeline(run, first=500)

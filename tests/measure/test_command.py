@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from ziolab.measure import load_measurements
+from ziolab.measure.records import unpacked_times_us
 
 COMMAND = [sys.executable, "-m", "ziolab", "measure"]
 
@@ -61,6 +62,11 @@ def test_commit_prints_one_json_object(disk, tmp_path):
     runs = kept("commit", tmp_path, disk)
     assert len(report["cases"]) == len(runs) == 2 * (3 * 3 + 1)
     assert runs["commits_per_flush"].between(1, runs["clients"]).all()
+    assert all(
+        unpacked_times_us(each).min() >= 990
+        for each in runs.query("delay_us > 0")["commit_times_us"]
+    )
+    assert "spreads" in report
 
 
 def test_postgres_counts_the_servers_own_flushes(postgres, strace, disk, tmp_path, processes_in):
@@ -71,6 +77,9 @@ def test_postgres_counts_the_servers_own_flushes(postgres, strace, disk, tmp_pat
     assert list(runs.index) == [(0, 1), (0, 2), (5000, 1), (5000, 2)]
     alone = runs.xs(1, level="clients")
     assert (alone["flushes"] - alone["commits"]).between(0, 10).all()
+    assert [len(unpacked_times_us(each)) for each in runs["commit_times_us"]] == list(
+        runs["commits"]
+    )
     # Not a test of speed: no machine can make a call return before its added delay is up.
     assert (runs.loc[5000, "flush_us"] >= 5000).all()
 

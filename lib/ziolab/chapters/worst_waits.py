@@ -59,8 +59,8 @@ def measured_figure(spreads: Mapping[str, pd.DataFrame]) -> Figure:
                 axes.plot(clients, rows["naive_us"] / 1000, ":", color="grey", label="Naive rule")
             axes.set_title(f"{program}\n{delay_label(cases['delay_us'].iloc[0])}")
             plain_log_axis(axes, "x", base=2)
-    for axes in figure.axes:
-        axes.set_ylim(0, axes.get_ylim()[1])
+    for axes in panels[:, 0]:
+        axes.set_ylim(0, 1.08 * axes.get_ylim()[1])
     return figure
 
 

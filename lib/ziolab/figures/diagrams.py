@@ -17,7 +17,7 @@ __all__ = ["group_commit_timeline", "io_path", "trace_timeline", "write_timeline
 
 _BLUE, _VERMILION, _GREEN, _PINK, _AMBER, _SKY = COLOURS
 _PALE = "#F3F4F6"
-_MOST_ROWS = 200
+_MOST_HATCHED_ROWS, _MOST_ROWS = 40, 200
 
 
 @dataclass(frozen=True)
@@ -161,6 +161,8 @@ def trace_timeline(run: Trace, first: int = 0, count: int = 20) -> Figure:
     shades = np.array([_BLUE, _SKY])
     begun_us = run.writes["start_us"][commits["write"]]
     waiting = {"color": "white", "edgecolor": "grey", "hatch": "///"}
+    if len(commits) > _MOST_HATCHED_ROWS:
+        waiting = {"color": "#B8BDC7"}
     queued_us, arrived_us = begun_us - commits["arrival_us"], commits["arrival_us"] - zero_us
     axes.barh(rows, queued_us, 0.7, arrived_us, label="Waiting for the writer", **waiting)
     shade, written_us = shades[commits["write"] % 2], commits["end_us"] - begun_us
