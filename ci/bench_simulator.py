@@ -37,9 +37,8 @@ def main() -> None:
     load = ClosedLoad(case.threads, case.think_us, case.commit_pages * PAGE_BYTES)
 
     print(f"Python {platform.python_version()} on {platform.machine()}; {case}")
-    print(
-        f"loading the loop and making the table: {cpu_s(lambda: simulate(writer, load, commits=10)):.1f} s"
-    )
+    first_s = cpu_s(lambda: simulate(writer, load, commits=10))
+    print(f"loading the loop and making the table: {first_s:.2f} s")
     chain_s = statistics.median(cpu_s(lambda: solve_chain(writer, load)) for _ in range(21))
     exact = solve_chain(writer, load).commits_per_s
     print(f"exact chain: {1000 * chain_s:.1f} ms; {exact:,.0f} commits a simulated second")

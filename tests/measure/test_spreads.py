@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from ziolab.measure import compare_spreads, load_measurements, save_measurements
+from ziolab.measure.fitted_disk import calibrate_machine
 from ziolab.measure.records import packed_times_us, unpacked_times_us
 from ziolab.resources import data_dir
 
@@ -46,8 +47,9 @@ def test_only_the_lone_clients_times_reach_a_prediction():
 def test_a_crowd_on_a_steady_slow_disk_waits_for_two_flushes():
     found = compare_spreads(with_times(RECORDED, lambda run: "6000x100"))
     crowd = found.query("delay_us > 0 and clients == 32 and percent == 50")
-    assert crowd["predicted_us"].item() == pytest.approx(12_000, rel=0.04)
-    assert crowd["naive_us"].item() == pytest.approx(12_000, rel=0.04)
+    flush_us = 6000 - calibrate_machine(RECORDED, 5000).think_us
+    assert crowd["predicted_us"].item() == pytest.approx(2 * flush_us, rel=0.01)
+    assert crowd["naive_us"].item() == pytest.approx(2 * flush_us, rel=0.01)
 
 
 def test_a_percentile_that_few_flushes_support_is_left_out():

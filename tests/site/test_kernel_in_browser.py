@@ -12,7 +12,6 @@ RUN = """async ([wasm, address, laidOut]) => {
   exports.memory.grow(Math.ceil(run.length / 65536));
   const memory = new Uint8Array(exports.memory.buffer, address, run.length);
   memory.set(run);
-  exports.start(address);
   while (!exports.advance(address, 1000));
   return btoa(Array.from(memory, (code) => String.fromCharCode(code)).join(""));
 }"""

@@ -16,6 +16,7 @@ from ziolab.cli.printing import tell
 from ziolab.cli.process import terminal_manners
 
 BAD_INPUT = 2
+_REUSED_BYTES = 1 << 23
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -41,6 +42,9 @@ def main() -> None:
     # Imports and records make many objects that all stay, so frequent collections find nothing.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # Nor need they be searched as Python ends.
+    # Once it has freed a block this large, Linux's allocator keeps smaller ones for use again. It
+    # would otherwise hand each table of times back to the system, and fault it in anew.
+    bytes(_REUSED_BYTES)
     with terminal_manners():
         try:
             build_app()(prog_name="ziolab")

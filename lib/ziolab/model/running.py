@@ -58,10 +58,12 @@ def run_writer(
     Unlike `ziolab.solvers.simulate`, it lengthens a run near saturation, gives an infinite wait
     beyond it, and remembers its last few answers.
     """
-    load = replace(load, commit_bytes=_hashable(load.commit_bytes))
-    if isinstance(load, ClosedLoad):
-        load = replace(load, think_us=_hashable(load.think_us))
-    return solve(writer, load, commits, seed)
+    lists = {
+        name: _hashable(value)
+        for name in ("commit_bytes", "think_us")
+        if not isinstance(value := getattr(load, name, 0), int | float)
+    }
+    return solve(writer, replace(load, **lists) if lists else load, commits, seed)
 
 
 def _hashable(sizes: Any) -> Any:

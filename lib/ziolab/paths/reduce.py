@@ -142,10 +142,8 @@ def _demand_rows(path: Path, counts: Sequence[int], only: str | None = None) -> 
 
 
 def _mixed(rows: dict[str, Array], weights: ArrayLike) -> dict[str, Demand]:
-    return {
-        resource: Demand(*np.average(row, axis=1, weights=np.asarray(weights)).tolist())
-        for resource, row in rows.items()
-    }
+    shares = np.divide(weights, np.sum(weights))
+    return {resource: Demand(*(row @ shares).tolist()) for resource, row in rows.items()}
 
 
 def demands(path: Path, pages: float) -> dict[str, Demand]:
@@ -167,6 +165,8 @@ def mixed_demands(
     Requests of n pages occur in proportion to `requests_by_pages[n]`. Naming `only` one resource
     saves time.
     """
+    if not np.any(requests_by_pages):
+        raise ValueError("the mixture has no requests in it")
     return _mixed(_demand_rows(path, range(len(requests_by_pages)), only), requests_by_pages)
 
 

@@ -66,14 +66,10 @@ class Samples:
 
     def lognormal(self, variation: float, stream: int, branch: Branch) -> Array:
         """Give each sample a factor, with a mean of 1 and this coefficient of variation."""
-        scores = normal_quantiles(self.count)
-        if self.count > USUAL_SAMPLES:
-            # The slowest of many stripes would otherwise see the same few points of the tail.
-            place = min(max((0.5 + (stream - 1) * _GOLDEN_RATIO) % 1, 0.01), 0.99)
-            tail = [-NormalDist().inv_cdf((rank + place) / self.count) for rank in range(_TAIL)]
-            scores = np.append(scores[:-_TAIL], tail[::-1])
-        factors = np.exp(math.sqrt(math.log1p(variation**2)) * scores)
-        return self.dealt(factors / factors.mean(), stream, branch)
+        # The slowest of many stripes would otherwise see the same few points of the tail.
+        shift = (stream - 1) * _GOLDEN_RATIO if self.count > USUAL_SAMPLES else 0
+        place = min(max((0.5 + shift) % 1, 0.01), 0.99)
+        return self.dealt(_lognormal_factors(variation, self.count, place), stream, branch)
 
     def dealt(self, values: Array, stream: int, branch: Branch) -> Array:
         """Deal equally likely, rising `values` to the samples in a branch, and keep their mean.
@@ -135,6 +131,15 @@ class Samples:
 
 
 samples_for = lru_cache(maxsize=16)(Samples)
+
+
+@lru_cache(maxsize=16)
+def _lognormal_factors(variation: float, count: int, place: float) -> Array:
+    """Take the middle of each equally likely slice, or in the tail the point at `place` in it."""
+    tail = [-NormalDist().inv_cdf((rank + place) / count) for rank in reversed(range(_TAIL))]
+    scores = np.append(normal_quantiles(count)[:-_TAIL], tail)
+    factors = np.exp(math.sqrt(math.log1p(variation**2)) * scores)
+    return np.asarray(factors / factors.mean())
 
 
 def _choices_inside(choices: tuple[Choice, ...]) -> dict[Branch, int]:

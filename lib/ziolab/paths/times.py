@@ -58,8 +58,10 @@ class TimeTable:
     def in_slices(self, count: int) -> Array:
         """Return the mean of each of `count` equally likely slices of each row."""
         rows, columns = self.times_us.shape
-        if self.chances is None and columns in (1, count):
+        if self.chances is None and columns == 1:
             return np.broadcast_to(self.times_us, (rows, count))
+        if self.chances is None and columns % count == 0:
+            return np.asarray(self.times_us.reshape(rows, count, -1).mean(axis=2))
         pairs = zip(self.times_us, self.all_chances, strict=True)
         return np.sort([slice_means(times, chances, np.ones(count)) for times, chances in pairs])
 

@@ -123,19 +123,24 @@ class Walk:
             return np.where(taken, usual_us, self._measured_us(samples, rising_us[-slow:]))
 
     def _end_of_stage(self, stage: Stage, pages: Array, ready: Array, lane: Lane) -> Array:
-        used, samples = pages > 0, self.samples
-        time_us = (stage.fixed_us + stage.page_us * pages) * used
+        used, samples = np.sign(pages), self.samples
+        time_us = stage.fixed_us * used + stage.page_us * pages
         if stage.variation and samples:
             time_us = time_us * self._draw(partial(samples.lognormal, stage.variation))
         if stage.samples_us is not None:
             rising_us = stage.rising_samples_us
             drawn_us = self._measured_us(samples, rising_us) if samples else rising_us.mean()
             time_us = time_us + used * drawn_us
-        start = ready
         if stage.turn:
+            # No time is negative, so multiplying by `used` leaves out the sizes that have no pages.
             free_at = self._turn_free_at.get(stage.turn, 0)
-            start = np.where(used, np.maximum(ready, free_at), ready)
-            self._turn_free_at[stage.turn] = np.where(used, start + time_us, free_at)
-        end = start + time_us
+            start = np.maximum(ready, free_at * used)
+            end = start + time_us
+            self._turn_free_at[stage.turn] = np.maximum(free_at, end * used)
+        elif time_us.shape[1] > 1 and not self.visit:
+            time_us += ready  # A large new array costs more than the sum does.
+            return time_us
+        else:
+            start, end = ready, ready + time_us
         self._note(stage.name, stage.resource, lane, pages, start, end)
         return end

@@ -48,7 +48,7 @@ def _arrivals(
     count = np.arange(thinking + 1)
     log_ways = _LOG_FACTORIALS[thinking] - _LOG_FACTORIALS[count] - _LOG_FACTORIALS[count[::-1]]
     log_arrive = np.log(-np.expm1(-spans))
-    log_chance = log_ways + np.outer(log_arrive, count) - np.outer(spans, thinking - count)
+    log_chance = log_ways + log_arrive[:, None] * count - spans[:, None] * count[::-1]
     return np.asarray(chances @ np.exp(log_chance))
 
 

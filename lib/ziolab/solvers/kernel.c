@@ -2,7 +2,7 @@
 //
 // `make kernel` builds this file to kernel.wasm, which runs unchanged in Python and in a browser.
 // It calls no library and allocates nothing. The caller lays out a Run and its arrays in the
-// module's memory, calls `start`, and then calls `advance` until that returns true.
+// module's memory, and then calls `advance` until it returns true.
 // The structures that the caller sees are repeated, field for field, in kernel.py.
 
 #include <stdbool.h>
@@ -70,6 +70,7 @@ typedef struct {
     TracedCommit *traced_commits;
     TracedWrite *traced_writes;
     int32_t new_commits, new_writes;
+    int32_t has_started;
 } Run;
 
 typedef struct {
@@ -96,7 +97,7 @@ typedef struct {
     Totals totals;
 } State;
 
-static State paused;
+static State state;
 static Thread threads[QUEUE_SLOTS];
 static Waiter queue[QUEUE_SLOTS];
 static int64_t tournament[2 * QUEUE_SLOTS];
@@ -295,49 +296,48 @@ INLINE void keep_in_trace(State *s, Run *run, double start_us, int32_t pages, in
     s->traced_writes++;
 }
 
-uint32_t EXPORT(run_bytes)(void) { return sizeof(Run); }
-
-void EXPORT(start)(const Run *run) {
-    paused = (State){.load_random = run->load_seed, .write_random = run->write_seed, .leaves = 1};
-    while (paused.leaves < (uint32_t)run->load.threads) paused.leaves *= 2;
-    for (uint32_t node = 0; node < 2 * paused.leaves; node++) tournament[node] = NOT_THINKING;
+static void start(State *s, Run *run) {
+    *s = (State){.load_random = run->load_seed, .write_random = run->write_seed, .leaves = 1};
+    while (s->leaves < (uint32_t)run->load.threads) s->leaves *= 2;
+    for (uint32_t node = 0; node < 2 * s->leaves; node++) tournament[node] = NOT_THINKING;
     for (int32_t thread = 0; thread < run->load.threads; thread++) {
         threads[thread].turn = 0;
-        start_thinking(&paused, &run->load, thread);
+        start_thinking(s, &run->load, thread);
     }
-    replay_tournament(&paused);
+    replay_tournament(s);
+    run->has_started = true;
 }
+
+uint32_t EXPORT(run_bytes)(void) { return sizeof(Run); }
 
 // Go on for about `steps` writes and commits, and say whether the run has ended. Between two
 // calls, the caller can answer Ctrl-C.
-bool EXPORT(advance)(Run *shared, int32_t steps) {
-    // The compiler can keep local copies in registers.
-    const Run run = *shared;
-    State s = paused;
+bool EXPORT(advance)(Run *run, int32_t steps) {
+    State *s = &state;
+    if (!run->has_started) start(s, run);
+    run->new_commits = run->new_writes = 0;
     bool has_ended = false;
-    shared->new_commits = shared->new_writes = 0;
     while (steps > 0 && !has_ended) {
-        if (!s.is_warm && s.served >= run.warm_up) {
-            s.is_warm = true;
-            s.warm_at_us = s.now_us;
-            s.totals = (Totals){0};
+        if (!s->is_warm && s->served >= run->warm_up) {
+            s->is_warm = true;
+            s->warm_at_us = s->now_us;
+            s->totals = (Totals){0};
         }
-        int64_t served_before = s.served;
-        if (s.served == s.arrived) idle_until_a_commit(&s);
-        admit_commits(&s, &run.load);
-        make_room(&s, &run.writer);
-        double start_us = s.now_us;
-        int32_t pages = write_pages(&s, &run.writer);
-        release_commits(&s, &run);
-        if (s.is_warm) {
-            run.writes_by_pages[pages]++;
-            if (run.traced_writes) keep_in_trace(&s, shared, start_us, pages, served_before);
+        int64_t served_before = s->served;
+        if (s->served == s->arrived) idle_until_a_commit(s);
+        admit_commits(s, &run->load);
+        make_room(s, &run->writer);
+        double start_us = s->now_us;
+        int32_t pages = write_pages(s, &run->writer);
+        release_commits(s, run);
+        if (s->is_warm) {
+            run->writes_by_pages[pages]++;
+            if (run->traced_writes) keep_in_trace(s, run, start_us, pages, served_before);
         }
-        steps -= 1 + (s.served - served_before);
-        has_ended = s.is_warm && s.totals.commits >= run.commits;
+        steps -= 1 + (s->served - served_before);
+        has_ended = s->is_warm && s->totals.commits >= run->commits;
     }
-    s.totals.elapsed_us = s.now_us - s.warm_at_us;
-    shared->totals = s.totals;
-    paused = s;
+    s->totals.elapsed_us = s->now_us - s->warm_at_us;
+    run->totals = s->totals;
     return has_ended;
 }

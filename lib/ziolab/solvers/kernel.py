@@ -45,7 +45,7 @@ RUN = _structure(
     (_TOTALS, "totals"),
     (_ADDRESS, "writes_by_pages commits_by_wait writes_by_longest_wait"),
     (_ADDRESS, "traced_commits traced_writes"),
-    (_INT, "new_commits new_writes"),
+    (_INT, "new_commits new_writes has_started"),
 )
 TRACED_COMMIT = _structure(
     (_INT, "thread write"), (_DOUBLE, "arrival_us buffer_wait_us wait_us end_us")
@@ -93,7 +93,6 @@ class Kernel:
 
     def slices(self, steps: int) -> Iterator[Any]:
         """Run to the end, and yield the `Run` after each slice of about this many steps."""
-        self._exports["start"](self._store, self.address)
         has_ended = False
         while not has_ended:
             has_ended = self._exports["advance"](self._store, self.address, steps)

@@ -142,7 +142,9 @@ class ClosedLoad:
 
 def _turns(values: float | Sequence[float | Sequence[float]], count: int) -> NDArray[np.float64]:
     """A row for each thread, and a column for each turn. A lone value fills its whole row."""
-    listed = [_as_list(v) for v in _as_list(values)] if _is_several(values) else [values]
+    if not _is_several(values):
+        return np.full((count, 2), values, dtype=float)
+    listed = [_as_list(v) for v in _as_list(values)]
     if not 1 <= len(listed) <= count:
         raise ValueError(f"give one value, or one for each of the {count} threads at most")
     turns, *others = {len(v) for v in listed if isinstance(v, Sequence)} or {2}
@@ -223,7 +225,9 @@ class LogResult:
 
     @property
     def pages_per_write(self) -> float:
-        return float(np.average(np.arange(len(self.writes_by_pages)), weights=self.writes_by_pages))
+        return (
+            float(np.arange(len(self.writes_by_pages)) @ self.writes_by_pages) / self.writes_per_s
+        )
 
     @property
     def log_mb_per_s(self) -> float:
@@ -236,7 +240,7 @@ class LogResult:
         if not weights.any():
             raise ValueError(f"no write had {min_pages} pages or more")
         times_us = time_table(path, len(self.writes_by_pages) - 1).means_us
-        return float(np.average(times_us[min_pages:], weights=weights))
+        return float(times_us[min_pages:] @ weights / weights.sum())
 
     def demands_per_write(self, path: Path) -> dict[str, Demand]:
         """What the mean write of this mix asks of each resource on `path`."""

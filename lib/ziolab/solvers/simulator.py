@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -138,7 +138,7 @@ def _loaded(
     logged_bytes = 2 * load.sizes_bytes.max() * (warm_up + commits + 2 * QUEUE_SLOTS)
     if logged_bytes > _LONGEST_LOG_BYTES or load.jitter_bytes > _MOST_JITTER_BYTES:
         raise ValueError("the simulator cannot count so many bytes: make the commits smaller")
-    load_seed, write_seed = np.random.SeedSequence(seed).generate_state(2, np.uint64)
+    load_seed, write_seed = _two_seeds(seed)
     kernel = own_kernel()
     kernel.load(
         load=described | {"sizes_bytes": np.rint(load.sizes_bytes).astype(np.int64)},
@@ -151,6 +151,11 @@ def _loaded(
         **outputs,
     )
     return kernel
+
+
+@lru_cache(maxsize=256)
+def _two_seeds(seed: int) -> tuple[int, ...]:
+    return tuple(np.random.SeedSequence(seed).generate_state(2, np.uint64).tolist())
 
 
 def _load_fields(writer: LogWriter, load: OpenLoad | ClosedLoad) -> dict[str, Any]:
