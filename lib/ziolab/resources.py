@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-__all__ = ["data_dir"]
+__all__ = ["data_dir", "studies_dir"]
 
 _PACKAGE = Path(__file__).resolve().parent
 
