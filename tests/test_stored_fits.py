@@ -68,7 +68,7 @@ def library(tmp_path, monkeypatch):
     [
         ("hardware/tracks.py", "PAGE_BYTES = 4096", "PAGE_BYTES = 4097", set(HASHES)),
         ("hardware/tracks.py", "PAGE_BYTES = 4096", "PAGE_BYTES = (4096)  # A comment.", set()),
-        ("solvers/_kernel.py", "import numpy as np", "import cupy as np", set(HASHES)),
+        ("solvers/think_times.py", "import numpy as np", "import cupy as np", set(HASHES)),
         ("model/machines.py", "name a processor and then", "name a processor, then", set()),
         ("model/slowness.py", "DRAWS = 32", "DRAWS = 32\nDRAWS *= 2", set(HASHES)),
         ("model/slowness.py", "DRAWS = 32", "DRAWS = 32\nUNUSED = 2", set()),
@@ -86,6 +86,12 @@ def test_changed_code_outdates_just_the_results_that_reach_it(library, file, old
     assert text.count(old) == 1
     (library / file).write_text(text.replace(old, new), "utf-8")
     assert changed() == stale
+
+
+def test_a_changed_loop_outdates_every_result(tmp_path, monkeypatch):
+    monkeypatch.setattr(stored.kernel, "BUILT", tmp_path / "kernel.wasm")
+    stored.kernel.BUILT.write_bytes(b"another loop")
+    assert changed() == set(HASHES)
 
 
 def functions_run_by(work):
