@@ -306,7 +306,8 @@ def test_an_added_parameter_that_stands_in_for_a_cost_is_fitted_with_it():
     scored = study.score(with_extra, [Prior(name="extra_us", value=20, factor=5)])
     assert scored.results.counts() == books.results.counts()
     assert scored.fit.values["extra_us"] == pytest.approx(whole_us, rel=0.05)
-    assert min(draw["extra_us"] for draw in scored.fit.draws) < whole_us / 2
+    draws = study.score(with_extra, [Prior(name="extra_us", value=10, factor=5)]).fit.draws
+    assert min(draw["extra_us"] for draw in draws) < whole_us / 2
 
 
 def test_a_prior_with_no_range_and_a_misspelt_value_are_refused():

@@ -105,7 +105,7 @@ def test_a_crowd_of_tasks_logs_half_a_message_a_commit(example, threads, kib):
 def test_a_queue_that_never_drains_is_worked_out_as_the_simulator_finds_it(example, monkeypatch):
     crowd = example("db2-local", workload__threads=10_000, workload__think_time_ms=10)
     with monkeypatch.context() as patch:
-        patch.setattr("ziolab.model.solving.simulate", None)
+        patch.setattr("ziolab.model.solving.simulate_means", None)
         worked = best(crowd)
     monkeypatch.setattr("ziolab.model.solving._never_drains", lambda *_: False)
     solve.cache_clear()

@@ -16,6 +16,7 @@ from ziolab.measure.logger import run_logger
 from ziolab.measure.pgbench import SCRIPT, Bench
 from ziolab.measure.programs import find_postgres
 from ziolab.measure.records import (
+    FORMAT_VERSION,
     MAX_CLIENTS,
     MAX_PAGES,
     Case,
@@ -151,6 +152,7 @@ def _setup(
 ) -> Conditions:
     program = f"PostgreSQL {postgres}" if postgres else f"Python {platform.python_version()}"
     return Conditions(
+        format_version=FORMAT_VERSION,
         experiment=experiment,
         command=command,
         date=datetime.date.today(),

@@ -101,7 +101,7 @@ class Conditions(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     experiment: Experiment
     command: str
     date: datetime.date

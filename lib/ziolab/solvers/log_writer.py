@@ -61,7 +61,13 @@ class LogWriter:
     @cached_property
     def busy_quantiles_us(self) -> NDArray[np.float64]:
         """Row n holds equally likely times for which a write of n pages occupies the writer."""
-        return self.busy_times.in_slices(USUAL_SAMPLES)
+        return np.broadcast_to(self.busy_table_us, (self.max_pages + 1, USUAL_SAMPLES))
+
+    @cached_property
+    def busy_table_us(self) -> NDArray[np.float64]:
+        """The same as `busy_quantiles_us`, but with one column if a write's time never varies."""
+        table = self.busy_times
+        return table.times_us if table.chances is None else table.in_slices(USUAL_SAMPLES)
 
     @cached_property
     def busy_times(self) -> TimeTable:
