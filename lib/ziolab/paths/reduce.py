@@ -1,7 +1,7 @@
 """Compute a path's times, its demands on resources, or its timeline."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -38,14 +38,16 @@ class Span:
     end_us: float
 
 
-def _walked(path: Path, pages: ArrayLike) -> tuple[Array, Samples]:
+def _walked(
+    path: Path, pages: ArrayLike, new_walk: Callable[[Samples], Walk] = Walk
+) -> tuple[Array, Samples]:
     """Return the times of these sizes of request, and the samples that their columns stand for."""
     samples = samples_for(USUAL_SAMPLES)
-    walk = Walk(samples)
+    walk = new_walk(samples)
     times_us = walk.run(path, pages)
     if walk.choices:
         samples = samples_for(USUAL_SAMPLES, tuple(walk.choices))
-        times_us = Walk(samples).run(path, pages)
+        times_us = new_walk(samples).run(path, pages)
     return times_us, samples
 
 
@@ -126,18 +128,16 @@ def mean_time_us(path: Path, pages: float) -> float:
 def _demand_rows(path: Path, counts: Sequence[int], only: str | None = None) -> dict[str, Array]:
     """Tabulate each resource's visits, pages and time (rows) at each page count (columns)."""
     totals: dict[str, Array] = {}
-    samples = samples_for(USUAL_SAMPLES)
 
-    def add(_: str, resource: str, __: object, sizes: Array, start: Array, end: Array) -> None:
-        means = np.array([samples.mean(part) for part in (np.sign(sizes), sizes, end - start)])
-        totals[resource] = totals.get(resource, 0) + means
+    def new_walk(samples: Samples) -> Walk:
+        def add(_: str, resource: str, __: object, sizes: Array, start: Array, end: Array) -> None:
+            means = np.array([samples.mean(part) for part in (np.sign(sizes), sizes, end - start)])
+            totals[resource] = totals.get(resource, 0) + means
 
-    walk = Walk(samples, add, only)
-    walk.run(path, counts)
-    if walk.choices:
         totals.clear()
-        samples = samples_for(USUAL_SAMPLES, tuple(walk.choices))
-        Walk(samples, add, only).run(path, counts)
+        return Walk(samples, add, only)
+
+    _walked(path, counts, new_walk)
     return totals
 
 

@@ -124,7 +124,10 @@ class Walk:
 
     def _end_of_stage(self, stage: Stage, pages: Array, ready: Array, lane: Lane) -> Array:
         used, samples = np.sign(pages), self.samples
-        time_us = stage.fixed_us * used + stage.page_us * pages
+        # Most stages have only one of the two costs, and each sum of arrays takes time.
+        time_us = stage.fixed_us * used if stage.fixed_us else stage.page_us * pages
+        if stage.fixed_us and stage.page_us:
+            time_us += stage.page_us * pages
         if stage.variation and samples:
             time_us = time_us * self._draw(partial(samples.lognormal, stage.variation))
         if stage.samples_us is not None:

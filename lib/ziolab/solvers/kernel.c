@@ -153,7 +153,7 @@ INLINE void start_thinking(State *s, const Load *load, int32_t thread) {
 
 // Enter the threads that a write has freed. If they are many, it is quicker to replay every match.
 INLINE void enter_freed_threads(const State *s, int64_t first_commit) {
-    if (12 * (s->served - first_commit) > s->leaves) {
+    if (24 * (s->served - first_commit) > s->leaves) {
         replay_tournament(s);
         return;
     }
@@ -170,7 +170,8 @@ INLINE void idle_until_a_commit(State *s) {
 }
 
 // Append to the log every commit that has fallen due.
-INLINE void admit_commits(State *s, const Load *load) {
+INLINE void admit_commits(State *s, const Run *run) {
+    const Load copy = run->load, *load = &copy;
     while (tournament[1] != NOT_THINKING && s->arrived - s->served < QUEUE_SLOTS) {
         int32_t number = first_due();
         Thread *thread = &threads[number];
@@ -263,16 +264,18 @@ INLINE uint32_t bin_of(double wait_us) {
 
 // Free every commit whose bytes are now safe. The first of them has waited longest.
 INLINE void release_commits(State *s, const Run *run) {
+    const Load load = run->load;  // A copy stays in registers, since no store can change it.
+    int64_t *commits_by_wait = run->commits_by_wait;
     int64_t first = s->served;
-    bool is_counted = s->is_warm && run->commits_by_wait;
+    bool is_counted = s->is_warm && commits_by_wait;
     while (s->served < s->arrived && waiter(s->served)->safe_at <= s->written) {
         const Waiter *done = waiter(s->served++);
         double wait_us = s->now_us - done->since_us;
         s->totals.waited_us += wait_us;
-        if (is_counted) run->commits_by_wait[bin_of(wait_us)]++;
-        if (!run->load.is_open) start_thinking(s, &run->load, done->thread);
+        if (is_counted) commits_by_wait[bin_of(wait_us)]++;
+        if (!load.is_open) start_thinking(s, &load, done->thread);
     }
-    if (!run->load.is_open) enter_freed_threads(s, first);
+    if (!load.is_open) enter_freed_threads(s, first);
     s->totals.commits += s->served - first;
     if (is_counted && s->served > first) {
         run->writes_by_longest_wait[bin_of(s->now_us - waiter(first)->since_us)]++;
@@ -325,7 +328,7 @@ bool EXPORT(advance)(Run *run, int32_t steps) {
         }
         int64_t served_before = s->served;
         if (s->served == s->arrived) idle_until_a_commit(s);
-        admit_commits(s, &run->load);
+        admit_commits(s, run);
         make_room(s, &run->writer);
         double start_us = s->now_us;
         int32_t pages = write_pages(s, &run->writer);

@@ -60,7 +60,11 @@ class LogWriter:
 
     @cached_property
     def busy_quantiles_us(self) -> NDArray[np.float64]:
-        """Row n holds equally likely times for which a write of n pages occupies the writer."""
+        """Row n holds equally likely times for which a write of n pages occupies the writer.
+
+        This table is for plots and sums of your own. It blends any rare time into its last column,
+        so the solvers use finer ones.
+        """
         return np.broadcast_to(self.busy_table_us, (self.max_pages + 1, USUAL_SAMPLES))
 
     @cached_property

@@ -16,6 +16,7 @@ that any key which the user then changes means what it says.
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ziolab.hardware import FIBRE_ROUND_TRIP_US_PER_KM, PAGE_BYTES, PAGES_PER_MB
 from ziolab.inference import Values
@@ -242,6 +243,7 @@ def slowness_for(
     return nearest_root(time_miss, adjustment.slowness, SLOWNESS, within=0.001)
 
 
+@lru_cache(maxsize=16)  # Every draw asks again about the best values.
 def _cycle_us(logger: Logger, pages: float) -> float:
     return logger.writer.overhead_us + mean_time_us(logger.writer.path, pages)
 
