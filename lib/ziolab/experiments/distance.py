@@ -1,4 +1,4 @@
-"""The tests of two IBM reports that add a delay between MQ and its log, away from z/OS.
+"""The tests of four IBM reports that add a delay between MQ and its log, away from z/OS.
 
 A *requester* sends a message and waits for the reply, which is one *exchange*. That takes three
 commits: the request is put, then it is taken and answered, and then the reply is taken.
@@ -26,7 +26,7 @@ from ziolab.solvers import ClosedLoad, OpenLoad
 
 PRODUCT = "mqlinux"
 COMMITS_PER_EXCHANGE = 3
-_APPLIANCE_LOGS = 10
+_TEN_LOG_RIGS, _MOST_LOGS = ("appliance", "m2003", "rdqm"), 10
 _EXCHANGE_FIGURES = (
     *("exchanges_per_s", "exchange_us", "log_mb_per_s"),
     *("write_us", "write_kb", "writes_per_exchange"),
@@ -74,13 +74,14 @@ class DelayTest:
     @property
     def commits(self) -> int:
         """The length of a simulation, in which every requester makes several exchanges."""
-        threads = self.requesters // max(self.logs, 1)
+        threads = self.requesters // self.logs
         return max(_COMMITS, _EXCHANGES_EACH * COMMITS_PER_EXCHANGE * threads)
 
     @cached_property
     def logs(self) -> int:
-        """How many logs are in use. The appliance shares its requesters among ten."""
-        return min(_APPLIANCE_LOGS, self.requesters) if self.rig == "appliance" else 1
+        """How many logs are in use. Some rigs share their requesters evenly among up to ten."""
+        most = _MOST_LOGS if self.rig in _TEN_LOG_RIGS else 1
+        return max(count for count in range(1, most + 1) if self.requesters % count == 0)
 
     @cached_property
     def layout(self) -> LogLayout:
@@ -98,8 +99,9 @@ class DelayTest:
         mirror, cache, host_factor = MirrorLink(0, 0), None, 1.0
         if self.mirrored:
             mirror = MirrorLink(value("mirror_fixed_us"), value("mirror_page_us"))
-        if self.rig == "appliance":
-            # The second appliance has disks of its own, so a mirror does not halve the limit.
+        mirror = replace(mirror, one_trip_pages=round(values["rigs.link.one_trip_pages"]))
+        if self.rig in _TEN_LOG_RIGS:
+            # The second server has disks of its own, so a mirror does not halve the limit.
             cache = WriteCache(value("disks_mb_per_s") * self.layout.amplification / self.logs)
             host_factor = value("host_factor")
         draw = int(values.get("site.layout.draw", 0))
@@ -174,6 +176,7 @@ def plain_values(values: Values, test: DelayTest) -> dict[str, float]:
         "page_us": volume.page_us,
         "mirror_fixed_us": mirror.fixed_us,
         "mirror_page_us": mirror.page_us,
+        "one_trip_pages": round(values["rigs.link.one_trip_pages"]),
         "disks_mb_per_s": cache.drain_mb_per_s * to_all_logs if cache else math.inf,
         "writer_us": on.write_cpu_factor * mq.writer_us,
         "max_pages": mq.max_pages,

@@ -40,12 +40,13 @@ class MirrorLink:
 
     Metro Mirror copies each write from the primary storage system to the secondary. `round_trips`
     is the number of round trips between the sites that a write needs: one on IBM's DS8000, and two
-    on some other makes.
+    on some other makes. If `one_trip_pages` is given, a larger write needs one round trip more.
     """
 
     fixed_us: float
     page_us: float
     round_trips: int = 1
+    one_trip_pages: int | None = None
 
     def __post_init__(self) -> None:
         require_sizes(self, "round_trips")

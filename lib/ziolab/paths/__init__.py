@@ -18,6 +18,7 @@ from ziolab.paths.reduce import (
 from ziolab.paths.requests import (
     channel_read,
     copies,
+    if_larger,
     metro_mirror,
     spinning,
     striped,
@@ -43,6 +44,7 @@ __all__ = [
     "channel_read",
     "copies",
     "demands",
+    "if_larger",
     "log_write",
     "mean_time_us",
     "metro_mirror",

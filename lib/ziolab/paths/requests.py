@@ -15,6 +15,7 @@ from ziolab.hardware import (
 from ziolab.paths.tree import Chunks, Either, Holding, Parallel, Path, Portion, Series, Stage
 
 MAX_STRIPES = 16  # DFSMS's limit for a VSAM data set
+_MORE_THAN_ANY_REQUEST_PAGES = 1 << 30
 
 
 def channel_read(channel: Channel, link: Link, block_bytes: float, delay_us: float = 0.0) -> Path:
@@ -101,6 +102,17 @@ def copies(write: Path, count: int, *, parallel: bool = True) -> Path:
     return Series((Parallel((write,), ("copy 1",)), Parallel((write,), ("copy 2",))))
 
 
+def if_larger(pages: int, step: Path) -> Path:
+    """Take a step only if the request has more than this many pages. It is then run for one page.
+
+    >>> from ziolab.paths import Stage, if_larger, mean_time_us
+    >>> second_trip = if_larger(8, Stage("ask for room", "fibre", fixed_us=100))
+    >>> mean_time_us(second_trip, 8), mean_time_us(second_trip, 9)
+    (0.0, 100.0)
+    """
+    return Portion(step, pages, _MORE_THAN_ANY_REQUEST_PAGES)
+
+
 def _fibre(distance_km: float, round_trips: int) -> Stage:
     if not 0 <= distance_km < math.inf:
         raise ValueError(f"distance_km must be finite and not negative, not {distance_km}")
@@ -144,6 +156,8 @@ def metro_mirror(write: Path, link: MirrorLink, distance_km: float = 0.0) -> Pat
         _fibre(distance_km, link.round_trips),
         Stage("copy to the secondary", "secondary", link.fixed_us),
     )
+    if link.one_trip_pages is not None:
+        return Series((write, if_larger(link.one_trip_pages, _fibre(distance_km, 1)), *leg))
     return Series((write, *leg))
 
 

@@ -1,6 +1,6 @@
 """Fit the model to the runs that had no delay added, and score it on those that had one.
 
-The runs are those of IBM's two reports on MQ at a distance. The model's rival is a rule of thumb.
+The runs are those of IBM's four reports on MQ at a distance. The model's rival is a rule of thumb.
 """
 
 from collections import defaultdict
@@ -34,8 +34,8 @@ __all__ = [
 
 Physics = StudyModel[DelayTest]
 
-#: The median error, in percent, that was named as the aim before any prediction.
-AIM_PERCENT = 15
+#: The median error on rates, in percent, that was named as the aim before any prediction.
+AIM_PERCENT = 12
 # The Linux report repeats a few of its own runs, and their rates differ by about a tenth.
 _FIGURE_ERROR = 0.1
 _TRIPS_TRIED = np.array([0.5, 0.75, 1, 1.5, 2, 3])
@@ -43,7 +43,10 @@ _TRIPS_TRIED = np.array([0.5, 0.75, 1, 1.5, 2, 3])
 
 @dataclass(frozen=True, kw_only=True)
 class DelayFigure:
-    """One published figure, with its run and its side of the split."""
+    """One published figure, with its run and its side of the split.
+
+    A figure is `guided` if it helped us to choose the model's mechanism.
+    """
 
     id: str
     source: str
@@ -55,6 +58,7 @@ class DelayFigure:
     basis: str
     curve: str
     reason: str
+    guided: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,12 @@ def _figure(row: Mapping[str, str]) -> DelayFigure:
     words = {key: row[key] for key in ("id", "source", "locator", "quantity", "basis", "curve")}
     published, resolution = float(row["value"]), float(row["resolution"])
     return DelayFigure(
-        test=test, published=published, resolution=resolution, reason=row["reason"], **words
+        test=test,
+        published=published,
+        resolution=resolution,
+        reason=row["reason"],
+        guided=row["guided"] == "yes",
+        **words,
     )
 
 
@@ -183,25 +192,28 @@ def describe_figures(figures: Sequence[DelayFigure]) -> pd.DataFrame:
 
 
 def add_the_round_trip(figure: DelayFigure, everything: Sequence[DelayFigure]) -> float:
-    """The rival: start from the same run with no delay, and add one round trip to each commit.
+    """The rival: start from the nearest run with no delay, and add round trips to each commit.
 
-    A log rate has no count of commits, so there the round trip is added to each write.
+    A lone requester's commit pays one. Under load a commit pays two, since it waits for the write
+    under way and then for its own. A log rate has no count of commits, so there each write pays one.
     """
     if not figure.test.delay_us:
         return figure.published
-    test, added_us = figure.test, COMMITS_PER_EXCHANGE * figure.test.delay_us
+    test = figure.test
+    added_us = COMMITS_PER_EXCHANGE * (1 if test.requesters <= test.logs else 2) * test.delay_us
 
     def undelayed(quantity: str) -> DelayFigure:
-        # The appliance's report gives the best of several numbers of requesters, which may differ.
+        # A report may give the best of several numbers of requesters, or a rate in place of a time.
         like = replace(test, delay_us=0)
         return min(
             (
                 each
                 for each in everything
-                if each.quantity == quantity
+                if each.quantity in (quantity, "exchanges_per_s")
                 and replace(each.test, requesters=test.requesters) == like
             ),
             key=lambda each: (
+                each.quantity != quantity,
                 abs(each.test.requesters - test.requesters),
                 each.locator != figure.locator,
             ),
@@ -209,6 +221,8 @@ def add_the_round_trip(figure: DelayFigure, everything: Sequence[DelayFigure]) -
 
     before = undelayed(figure.quantity)
     match figure.quantity:
+        case "exchange_us" if before.quantity == "exchanges_per_s":
+            return 1e6 * before.test.requesters / before.published + added_us
         case "exchange_us":
             return before.published + added_us
         case "exchanges_per_s" if test.paced_per_s:
