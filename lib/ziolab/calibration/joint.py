@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ziolab.calibration.dependencies import Function
 from ziolab.calibration.estimation import Estimation, estimate
 from ziolab.calibration.observations import Observation
@@ -10,7 +12,7 @@ from ziolab.calibration.published_figures import defining_sources, load_observat
 from ziolab.calibration.stored import Inputs, store_fit
 from ziolab.experiments.joint import WORKLOAD_PRIORS, joint_setups
 from ziolab.experiments.setups import Setup
-from ziolab.inference import Fit, Priors
+from ziolab.inference import Estimate, Fit, Priors
 from ziolab.model import load_parameters, load_part, part_names
 from ziolab.model.parameter_sets import JOINT_FIT
 
@@ -46,10 +48,31 @@ def fit_jointly(leave_out: Collection[str] = ()) -> Estimation:
     return estimate(joint_priors(observations), all_setups(observations), observations)
 
 
+def joint_fit(leave_out: Collection[str] = ()) -> Fit:
+    """Return the fit that is stored, in which newer hardware is slower only if the data say so."""
+    return no_slower_than_lenders(fit_jointly(leave_out).as_fit())
+
+
+def no_slower_than_lenders(fit: Fit) -> Fit:
+    """Raise each best value of a newer part to its lender's speed, unless its range rules that out.
+
+    A fit lets a borrowed value drift by a few percent, to mend errors that have other causes.
+    """
+    best = dict(fit.values)
+    for name, prior in load_parameters(*part_names()).items():  # A lender comes before a borrower.
+        if not (prior.follows and load_part(name.partition(".")[0]).is_newer):
+            continue
+        sign = -1 if prior.unit == "MB/s" else 1
+        lags = [sign * (each[name] - each[prior.follows]) for each in (best, *fit.draws)]
+        if lags[0] > 0 >= Estimate.of(np.array(lags)).low:
+            best[name] = best[prior.follows]
+    return replace(fit, values=best)
+
+
 def joint_inputs(store: Function, leave_out: Collection[str] = ()) -> Inputs:
     """Describe what a joint fit rests on, if the function `store` writes it."""
     return Inputs(
-        functions=[fit_jointly, store],
+        functions=[joint_fit, store],
         observations=fitted_observations(leave_out),
         parts=part_names(),
         other_data=sorted(defining_sources()),

@@ -16,7 +16,8 @@ class Observation:
     `measured` says what was timed or counted, and `place` is the number's position on its `curve`.
     If `form` is "level", the number is a quantity with a unit. The other forms compare two runs:
     "times" is a ratio, and "rise" and "fall" are percentages. If `less` names another observation,
-    this one is the difference between the two.
+    this one is the difference between the two. A number that was printed as "up to" `is_bound`: any
+    smaller figure is consistent with it. One that is `guided` helped us to design the model.
 
     The naive rule uses `setting`, `feature` and `size_kib` to find the most similar number in
     another publication.
@@ -38,10 +39,14 @@ class Observation:
     setting: frozenset[str] = frozenset()
     feature: str = ""
     size_kib: float = 4.0
+    is_bound: bool = False
+    guided: bool = False
 
     @property
-    def kind(self) -> Literal["level", "change"]:
-        """This is "change" for a rise or a fall in percent, and otherwise "level"."""
+    def kind(self) -> Literal["level", "change", "bound"]:
+        """This is "bound" for a bound, "change" for a percentage, and otherwise "level"."""
+        if self.is_bound:
+            return "bound"
         return "change" if self.form in ("rise", "fall") else "level"
 
     @property
@@ -66,5 +71,11 @@ class Observation:
         return {"rise": 1 + figure / 100, "fall": 1 - figure / 100}.get(self.form, figure)
 
     def log_error(self, figures: Values) -> float:
-        """Return log(model / published), given the outputs of this number's set-up."""
-        return math.log(self.as_ratio(self.modelled(figures)) / self.as_ratio(self.published))
+        """Return log(model / published), given the outputs of this number's set-up.
+
+        Within a bound, the error is zero.
+        """
+        ours = self.modelled(figures)
+        if self.is_bound and ours <= self.published:
+            return 0.0
+        return math.log(self.as_ratio(ours) / self.as_ratio(self.published))

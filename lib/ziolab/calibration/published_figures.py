@@ -63,4 +63,6 @@ def _listed(claims: Mapping[str, Claim]) -> Iterator[Observation]:
             setting=frozenset(row["setting"].split()),
             feature=row["feature"],
             size_kib=float(row["size_kib"]),
+            is_bound=row["bound"] == "yes",
+            guided=row["guided"] == "yes",
         )

@@ -43,7 +43,7 @@ class Inputs:
             self.other_data,
             [asdict(each) | {"setting": sorted(each.setting)} for each in self.observations],
             [(p.name, p.value, p.factor, p.least, p.follows, p.held) for p in priors],
-            [sorted(load_part(name).features) for name in self.parts],
+            [(sorted(part.features), part.is_newer) for part in map(load_part, self.parts)],
             list(self.code().values()),
             hashlib.sha256(kernel.BUILT.read_bytes()).hexdigest(),
         ]

@@ -5,11 +5,10 @@ from ziolab.planning import Capacity, LogCapacity, Trial
 from ziolab.planning.views.capacities import (
     described_site,
     headline,
-    option_notes,
     option_rows,
     peak_rows,
 )
-from ziolab.planning.views.plans import comparison_rows
+from ziolab.planning.views.plans import comparison_rows, summary_notes
 
 _LOGS_IN_FULL = 3
 
@@ -37,7 +36,7 @@ def _log(found: Capacity, log: LogCapacity, *, details: bool) -> list[str]:
     assert log.plan
     lines = [wrapped(f"{log.name}. {log.plan.recommendation}")]
     if details or not log.plan.today.conflicts:
-        lines += [*table(option_rows(found, log)), *bullets(option_notes(log))]
+        lines += [*table(option_rows(found, log)), *bullets(summary_notes(log.plan))]
     return lines + bullets(log.plan.today.understood[1:] if details else ())
 
 

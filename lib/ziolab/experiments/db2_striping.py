@@ -246,16 +246,13 @@ def plain_values(values: Values, test: CommitTest) -> dict[str, float]:
 
 
 def _joint_figures(machine: Machine, db2: Product, _: Values) -> dict[str, float]:
-    plain, spread = (build_logger(machine, db2, LogLayout(stripes=n)) for n in (1, STRIPES))
+    """Assumes: the log has one copy in every test, as in the chapter, and so one archive."""
+    plain, spread = (build_logger(machine, db2, LogLayout(n, archives=1)) for n in (1, STRIPES))
 
     def change_percent(pages: float) -> float:
         return rise_percent(plain.lone_commit_us(pages), spread.lone_commit_us(pages))
 
-    def bandwidth(logger: Logger) -> float:
-        """Return the top log rate, assuming two copies and two archives as at a real site."""
-        ceiling = logger.writer.ceiling_pages_per_s / LogLayout(copies=2, archives=2).amplification
-        return ceiling_commits_per_s(replace(logger.writer, ceiling_pages_per_s=ceiling), 1)
-
+    bandwidths = (ceiling_commits_per_s(logger.writer, 1) for logger in (plain, spread))
     figures = {
         "arithmetic.one-page-time": plain.write_us(1),
         "arithmetic.128-page-time": plain.write_us(db2.max_pages) / 1000,
@@ -263,7 +260,7 @@ def _joint_figures(machine: Machine, db2: Product, _: Values) -> dict[str, float
         "single-page.quiet.striping-increase": change_percent(1),
         "quiet.small-commit.time-increase": change_percent(SMALL_COMMIT_PAGES),
         "quiet.large-commit.time-reduction": -change_percent(LARGE_COMMIT_PAGES),
-        "quiet.no-commit.bandwidth-increase": rise_percent(*map(bandwidth, (plain, spread))),
+        "quiet.no-commit.bandwidth-increase": rise_percent(*bandwidths),
     }
     return {f"db2-striping.{key}": figure for key, figure in figures.items()}
 

@@ -377,7 +377,7 @@ def _describe(key: str, bar: Bar) -> Description:
         place = MESSAGE_SIZES_KIB.index(bar.size_kib)
     setting = {"striped", MIRRORS[bar.configuration], "dual" * is_dual, "archived" * (not is_srb)}
     # The cache delays these times, and how we model that was chosen with them in view.
-    is_guided = is_dual and bar.quantity == "io-time"
+    is_delayed = is_dual and bar.quantity == "io-time"
     return Description(
         id=key,
         source=STUDY,
@@ -385,8 +385,8 @@ def _describe(key: str, bar: Bar) -> Description:
         measured=measured,
         unit=unit,
         place=place,
-        fitted=not is_guided,
-        scored=not is_guided,
+        fitted=not is_delayed,
+        guided=True,  # We borrowed the tasks and the stripes after seeing these curves.
         setting=frozenset(setting - {"", "none"}),
         size_kib=bar.size_kib,
     )

@@ -56,7 +56,7 @@ class Description(TypedDict):
     unit: str
     place: int
     fitted: bool
-    scored: bool
+    guided: bool
     setting: frozenset[str]
     size_kib: float
 

@@ -10,6 +10,7 @@ from typing import Any
 from ziolab.figures.capacity import MOST_LOGS_DRAWN, day_figure, trial_figure
 from ziolab.figures.planning import plan_figure
 from ziolab.figures.showing import small_png
+from ziolab.model.change_errors import load_change_errors
 from ziolab.planning import Capacity, Plan, Trial, comparison
 from ziolab.planning.notes.assumptions import Assumption
 from ziolab.planning.notes.understood import described, described_system
@@ -81,7 +82,7 @@ def capacity_page(capacity: Capacity, title: str = "") -> str:
         peaks=capacities.peak_rows(capacity),
         most_rows=_MOST_ROWS,
         option_rows=capacities.option_rows,
-        option_notes=capacities.option_notes,
+        option_notes=summary_notes,
     )
 
 
@@ -105,4 +106,6 @@ def _render(template: str, scenario: Scenario, title: str, **values: Any) -> str
     templates.filters["plain"] = lambda text: without_keys(text).replace("`", "")
     templates.filters["png"] = lambda figure: base64.b64encode(small_png(figure)).decode()
     title = scenario.name if scenario.name and UNDECODED not in scenario.name else title
-    return templates.get_template(f"{template}.html").render(title=title, **values)
+    return templates.get_template(f"{template}.html").render(
+        title=title, record=load_change_errors(), **values
+    )

@@ -12,7 +12,7 @@ from ziolab.model.parameter_sets import ParameterSet, load_fit, load_parameters
 from ziolab.model.products import Product, put_and_get_load
 from ziolab.model.running import run_log, run_writer
 from ziolab.model.slowness import Slowness
-from ziolab.model.ziips import ziips_needed
+from ziolab.model.ziips import ziips_for_target, ziips_needed
 
 __all__ = [
     "ALL_MECHANISMS",
@@ -32,5 +32,6 @@ __all__ = [
     "put_and_get_load",
     "run_log",
     "run_writer",
+    "ziips_for_target",
     "ziips_needed",
 ]

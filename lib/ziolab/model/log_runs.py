@@ -61,6 +61,19 @@ class LogRun:
         return self.log.write_time_us(self.logger.first_copy)
 
     @property
+    def stall_us(self) -> float:
+        """The mean time for which the write cache holds a write up, beyond `write_time_us`."""
+        return 1e6 * self.log.cache_stall_share / self.log.writes_per_s
+
+    @property
+    def copy_cache_share(self) -> float:
+        """The share of the write cache's drain that the new data of one copy take."""
+        drain_pages_per_s = (
+            self.logger.writer.ceiling_pages_per_s * self.logger.layout.amplification
+        )
+        return self.log.new_pages_per_s / drain_pages_per_s
+
+    @property
     def multi_page_write_us(self) -> float:
         """The mean time of the writes of two pages or more to the first copy.
 

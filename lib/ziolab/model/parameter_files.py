@@ -19,7 +19,8 @@ class Part:
 
     `priors` holds the part's own parameters, and those of any parts from which it borrows values.
     `features` lists what the part can do, and `measured` lists the quantities that have been
-    published for it. `note` tells a user which of its values are borrowed.
+    published for it. `note` tells a user which of its values are borrowed. `is_newer` says
+    that it is a later model than the part from which it borrows.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Part:
     measured: frozenset[str]
     note: str
     priors: Priors
+    is_newer: bool = False
 
     def own(self) -> dict[str, Prior]:
         """Return only this part's own priors, under short keys such as "volume.page_us"."""
@@ -73,6 +75,7 @@ def _read(folder: Path, name: str) -> Part:
         measured=frozenset(stored.get("measured", ())),
         note=stored.get("note", ""),
         priors=Priors([*borrowed, *own]),
+        is_newer=stored.get("is_newer", False),
     )
 
 

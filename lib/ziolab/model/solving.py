@@ -94,4 +94,5 @@ def _at_the_ceiling(writer: LogWriter, commits_per_s: float, commit_bytes: float
     if not writer.group_commit:
         pages = min(math.ceil(commit_bytes / PAGE_BYTES), pages)
     writes[pages] = pages_per_s / pages
-    return LogResult(commits_per_s, math.inf, 1.0, writes, pages_per_s)
+    stall_share = max(1 - writes[pages] * writer.busy_times.means_us[pages] / 1e6, 0)
+    return LogResult(commits_per_s, math.inf, 1.0, writes, pages_per_s, 0.0, float(stall_share))

@@ -1,8 +1,22 @@
 """Count the zIIPs (a cheaper kind of processor) that a spinning log writer needs."""
 
+import math
 from itertools import count
 
 from ziolab.solvers import erlang_c
+
+#: The most that the zIIPs should be busy, if a site does not say. It is our judgement.
+USUAL_TARGET_PERCENT = 70
+
+
+def ziips_for_target(busy_engines: float, target_percent: float = USUAL_TARGET_PERCENT) -> int:
+    """Return the fewest zIIPs that carry this work and stay within the target. Plans go by this.
+
+    >>> from ziolab.model import ziips_for_target
+    >>> ziips_for_target(busy_engines=1.5)
+    3
+    """
+    return max(math.ceil(100 * busy_engines / target_percent - 1e-9), 1)
 
 
 def ziips_needed(ziips: int, busy_engines: float, spin_engines: float, *, writers: int = 1) -> int:

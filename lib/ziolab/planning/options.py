@@ -1,7 +1,7 @@
 """The changes that a site could make, with a specialist's cautions, a trial and a way back."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ziolab.planning.eligibility import (
@@ -13,7 +13,7 @@ from ziolab.planning.eligibility import (
     zhyperwrite_findings,
 )
 from ziolab.planning.site.ziips import logs_on_ziips
-from ziolab.scenario import Scenario, load_equipment
+from ziolab.scenario import Scenario
 
 _STRIPES = 4  # As in both of IBM's striping tests.
 _MOSTLY_SYNC_PERCENT = 90
@@ -67,12 +67,6 @@ def _judged(today: Scenario, settings: Mapping[str, Any], *own: Finding) -> Elig
 
 def _restripe(today: Scenario, name: str, title: str, stripes: int, *cautions: str) -> Proposal:
     settings = {"log.stripes": stripes}
-    doubt = ""
-    if "1 stripes" not in load_equipment(today.hardware).storage.measured:
-        doubt = (
-            "A change of stripes is an extrapolation on this hardware, and IBM's two striping "
-            "studies disagree, so the true change may well lie outside the range."
-        )
     return Proposal(
         name,
         title,
@@ -83,26 +77,24 @@ def _restripe(today: Scenario, name: str, title: str, stripes: int, *cautions: s
         "while they are current, at the online peak and in batch. Watch disconnect time in RMF.",
         "Keep the old log data sets until the trial ends, then take the new ones out of the ring "
         "once they are archived. Removing a log may need a restart.",
-        doubt=doubt,
     )
 
 
 def _stripe(today: Scenario) -> Proposal:
-    cautions = [
+    caution = (
         "On a DS8800, stripes slowed small writes, and raised the highest log rate by only about a "
         "quarter (IBM, 2015)."
-    ]
-    if today.log.product == "db2":
-        cautions.append("Db2's manual warns against striped active logs for disaster recovery.")
-    return _restripe(
-        today, "stripe", f"Stripe the log over {_STRIPES} volumes", _STRIPES, *cautions
     )
+    title = f"Stripe the log over {_STRIPES} volumes"
+    doubt = "Db2's manual warns against striped active logs for disaster recovery."
+    proposal = _restripe(today, "stripe", title, _STRIPES, caution)
+    return replace(proposal, doubt=doubt) if today.log.product == "db2" else proposal
 
 
 def _unstripe(today: Scenario) -> Proposal:
     cautions = [
         "Where logs share disks with data, a later IBM study (SG24-8404, 2017) found that "
-        "stripes halved the wait, so unstriping may backfire. The model has no such contention."
+        "stripes halved the wait, so unstriping may backfire."
     ]
     if today.log.product == "db2":
         cautions.append("In its favour, Db2's manual warns against stripes for disaster recovery.")

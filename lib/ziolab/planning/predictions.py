@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ziolab.planning.advice.published_gains import passed_gains
 from ziolab.planning.advice.ziips import full_ziips
 from ziolab.planning.eligibility import require_eligible
 from ziolab.planning.notes import understood, warnings
@@ -97,7 +96,6 @@ def answer(
         *reported.warnings,
         *warnings.doubts(site, reported),
         *warnings.headroom(outcome, scenario),
-        *passed_gains(site.scenario, site.today, scenario, outcome),
         *full_ziips(site.today, scenario, outcome),
         *warnings.risks(scenario),
         *warnings.unused_keys(

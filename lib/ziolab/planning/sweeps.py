@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ziolab.planning.advice.published_gains import passed_gains
 from ziolab.planning.eligibility import eligibility, require_eligible
 from ziolab.planning.notes import warnings
 from ziolab.planning.notes.assumptions import assumptions
@@ -194,7 +193,6 @@ def _evaluate(site: Site, points: Sequence[Point], ranges: bool) -> Part:
         outcome = site.what_if(changed)
         remarks += sentences(warnings.of_conflicts(site.conflicts))
         remarks += sentences(warnings.risks(changed))
-        remarks += sentences(passed_gains(site.scenario, site.today, changed, outcome))
         verdicts = allowed.answer, outcome.saturated, outcome.bottleneck, " ".join(remarks)
         labels.append((*used, *verdicts))
         for name, estimate in estimates(outcome.samples).items():

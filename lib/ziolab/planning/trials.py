@@ -6,7 +6,6 @@ from enum import unique
 from typing import Any
 
 from ziolab.inference import Estimate
-from ziolab.planning.advice.published_gains import Passes
 from ziolab.planning.eligibility import require_eligible
 from ziolab.planning.notes.understood import described_load
 from ziolab.planning.options import Proposal, proposals
@@ -149,8 +148,7 @@ def trial(
     known = sentences(earlier.warnings)
     new = (note for note in later.warnings if str(note) not in known)
     warnings = (
-        # The load changes too, so the gain cannot be set beside a published one.
-        *(note for note in prediction.warning_notes if note.kind is not Passes.IN_THE_WAIT),
+        *prediction.warning_notes,
         *(TrialCaveat.AFTERWARDS.note(warning=note) for note in new),
         *_doubts(earlier, later),
         *_order_of_dates(before, after),

@@ -195,7 +195,7 @@ def add_the_round_trip(figure: DelayFigure, everything: Sequence[DelayFigure]) -
     """The rival: start from the nearest run with no delay, and add round trips to each commit.
 
     A lone requester's commit pays one. Under load a commit pays two, since it waits for the write
-    under way and then for its own. A log rate has no count of commits, so there each write pays one.
+    under way and then for its own. A log rate counts no commits, so there each write pays one.
     """
     if not figure.test.delay_us:
         return figure.published

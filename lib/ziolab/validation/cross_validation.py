@@ -29,10 +29,11 @@ LeftOut = Literal["publication", "laboratory"]
 class LeftOutScore:
     """A summary of the predictions for publications that were left out of the fit.
 
-    Each error is a median over curves. The error of a *level*, such as a time or a rate, is a
-    percentage. The error of a percentage *change* is in percentage points.
+    Each publication counts once, with the mean over its curves, and each error is the median over
+    the publications. A figure that is only a bound is left out. The error of a *level*, such as a
+    time or a rate, is a percentage. The error of a percentage *change* is in percentage points.
 
-    `coverage_percent` is the mean share of a curve's points that lie within their 90% intervals.
+    `coverage_percent` is the mean share of a publication's figures that lie in their 90% intervals.
     `half_width_percent` is half the width of a level's interval, as a percentage of our prediction.
     """
 
@@ -43,6 +44,7 @@ class LeftOutScore:
     naive_change_error_points: float
     coverage_percent: float
     half_width_percent: float
+    publications: int = 0
 
 
 def table_path(by: LeftOut) -> Path:
@@ -53,15 +55,18 @@ def table_path(by: LeftOut) -> Path:
 def load_left_out(by: LeftOut = "publication") -> pd.DataFrame:
     """Load each figure's prediction by a fit that left out its publication or its laboratory.
 
-    `error`, `naive_error`, `inside` and `half_width` are added to the stored columns.
+    `error`, `naive_error`, `inside` and `half_width` are added to the stored columns. A figure is
+    `inside` if any value that would be printed as it was lies in the interval. A bound has no
+    error, and is `inside` unless the whole interval lies above it.
     """
-    rows = pd.read_csv(table_path(by), index_col="id")
-    is_change = rows["kind"] == "change"
-    scale = (rows["published"].abs() / 100).mask(is_change, 1.0)
+    rows = pd.read_csv(table_path(by), index_col="id").fillna({"guided": ""})
+    is_change, is_bound = (rows["kind"] == kind for kind in ("change", "bound"))
+    scale = (rows["published"].abs() / 100).mask(is_change, 1.0).mask(is_bound)
+    lowest, highest = rows["low"] - rows["resolution"], rows["high"] + rows["resolution"]
     return rows.assign(
         error=(rows["ours"] - rows["published"]).abs() / scale,
         naive_error=(rows["naive"] - rows["published"]).abs() / scale,
-        inside=rows["published"].between(rows["low"], rows["high"]),
+        inside=rows["published"].between(lowest, highest.mask(is_bound, math.inf)),
         half_width=(rows["high"] - rows["low"])
         / 2
         / (rows["ours"].abs() / 100).mask(is_change, 1.0),
@@ -82,27 +87,29 @@ def left_out_score(rows: pd.DataFrame) -> LeftOutScore:
     >>> 0 < left_out_score(load_left_out()).coverage_percent <= 100
     True
     """
-    curves = left_out_curves(rows)
-    levels, changes = (curves[curves["kind"] == kind] for kind in ("level", "change"))
+    curves = left_out_curves(rows[rows["kind"] != "bound"])
+    levels, changes = (
+        curves[curves["kind"] == kind].groupby("source").mean(numeric_only=True)
+        for kind in ("level", "change")
+    )
     return LeftOutScore(
         curves=len(curves),
         level_error_percent=float(levels["error"].median()),
         naive_level_error_percent=float(levels["naive_error"].median()),
         change_error_points=float(changes["error"].median()),
         naive_change_error_points=float(changes["naive_error"].median()),
-        coverage_percent=float(100 * curves["inside"].mean()),
+        coverage_percent=float(100 * curves.groupby("source")["inside"].mean().mean()),
         half_width_percent=float(levels["half_width"].median()),
+        publications=curves["source"].nunique(),
     )
 
 
 def level_log_error(rows: pd.DataFrame) -> float:
-    """Return the root mean square of ln(ours / published) for levels, counting each curve once.
-
-    The planner widens its ranges by this much when it is asked about a change of machine.
-    """
+    """Return the root mean square of ln(ours / published) for levels, with each source once."""
     levels = rows[rows["kind"] == "level"]
     squares = (levels["ours"] / levels["published"]).map(math.log) ** 2
-    return math.sqrt(squares.groupby([levels["source"], levels["curve"]]).mean().mean())
+    by_curve = squares.groupby([levels["source"], levels["curve"]]).mean()
+    return math.sqrt(by_curve.groupby("source").mean().mean())
 
 
 def one_measurement_given(rows: pd.DataFrame) -> pd.DataFrame:
@@ -112,7 +119,7 @@ def one_measurement_given(rows: pd.DataFrame) -> pd.DataFrame:
     quantity at the same size. A published change in a rate or a time also counts as such a pair.
     The naive rule predicts that the change of layout has no effect. Errors are in percent.
     """
-    figures = [each for each in load_observations() if each.id in rows.index]
+    figures = [each for each in load_observations() if each.id in rows.index and not each.is_bound]
     ours, pairs = rows["ours"].to_dict(), []
     for given, asked in permutations((each for each in figures if each.form == "level"), 2):
         alike = ("source", "measured", "size_kib")

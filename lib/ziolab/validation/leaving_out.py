@@ -5,21 +5,32 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from ziolab.calibration import Observation, fit_jointly, laboratories, load_observations
+from ziolab.calibration import Observation, laboratories, load_observations
 from ziolab.calibration.joint import all_setups
 from ziolab.calibration.published_figures import defining_sources
-from ziolab.calibration.stored import Inputs, store_notes
 from ziolab.inference import Estimate, Fit, Samples, propagate
-from ziolab.model import part_names
 from ziolab.validation import outside
-from ziolab.validation.cross_validation import LeftOut, level_log_error, load_left_out, table_path
+from ziolab.validation.cross_validation import LeftOut, table_path
 from ziolab.validation.rivals import naive_figure
 
-COLUMNS = ("id", "source", "curve", "kind", "published", "ours", "low", "high", "naive")
-SCORES = "cross-validation"
+COLUMNS = (
+    "id",
+    "source",
+    "curve",
+    "kind",
+    "published",
+    "ours",
+    "low",
+    "high",
+    "naive",
+    "resolution",
+    "guided",
+)
 _DIGITS = 4
 
 Sources = frozenset[str]
+#: For each set of sources that a fit left out, its samples of their figures.
+Predictions = Mapping[Sources, Mapping[str, Samples]]
 
 
 def folds(by: LeftOut) -> list[Sources]:
@@ -51,34 +62,34 @@ def scored_rows(
                 samples[each.id] - (samples[each.less] if each.less else np.zeros(1))
             )
             figures = each.published, ours.value, ours.low, ours.high, naive_figure(each, known)
-            rounded = (float(f"{figure:.{_DIGITS}g}") for figure in figures)
-            rows.append((each.id, each.source, each.curve, each.kind, *rounded))
+            rounded = (float(f"{figure:.{_DIGITS}g}") for figure in (*figures, each.resolution))
+            rows.append(
+                (each.id, each.source, each.curve, each.kind, *rounded, "yes" * each.guided)
+            )
     return pd.DataFrame(rows, columns=list(COLUMNS))
 
 
-def scores_inputs() -> Inputs:
-    return Inputs(
-        functions=[fit_jointly, store_scores],
-        observations=load_observations(),
-        parts=part_names(),
-        other_data=[sorted(defining_sources()), laboratories(), outside.check_rows()],
-    )
-
-
-def store_scores(without: Mapping[Sources, Fit], inputs_hash: str) -> None:
-    """Score and store the predictions of these fits, each of which left some sources out."""
+def table(predicted: Predictions, by: LeftOut) -> pd.DataFrame:
+    """Build the whole table of one kind of cross-validation."""
     observations = load_observations()
-    predicted = {sources: predict_sources(fit, sources) for sources, fit in without.items()}
+    return pd.concat(scored_rows(predicted[each], each, observations) for each in folds(by))
+
+
+def never_fitted() -> set[str]:
+    """List the sources that get verdicts, but that no joint fit uses."""
+    return {row["source_id"] for row in outside.check_rows().values()} - laboratories().keys()
+
+
+def other_data() -> list[object]:
+    return [sorted(defining_sources()), laboratories(), outside.check_rows()]
+
+
+def store_tables(predicted: Predictions) -> None:
+    """Score and store the predictions. Those of the whole fit are for the `never_fitted`."""
     by: LeftOut
     for by in ("publication", "laboratory"):
-        tables = [scored_rows(predicted[sources], sources, observations) for sources in folds(by)]
-        pd.concat(tables).to_csv(table_path(by), index=False, lineterminator="\n")
-    never_fitted = {
-        row["source_id"] for row in outside.check_rows().values()
-    } - laboratories().keys()
-    samples: dict[str, Samples] = predict_sources(without[frozenset()], never_fitted)
+        table(predicted, by).to_csv(table_path(by), index=False, lineterminator="\n")
+    samples = dict(predicted[frozenset()])
     for sources in folds("publication"):
         samples |= predicted[sources]
     outside.store(outside.score(samples))
-    error = level_log_error(load_left_out())
-    store_notes(SCORES, {"inputs_hash": inputs_hash, "level_log_error": error})

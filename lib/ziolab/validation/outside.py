@@ -69,7 +69,7 @@ def score(samples: Mapping[str, Samples]) -> pd.DataFrame:
             judged = {"ours": figure.value, "low": figure.low, "high": figure.high}
             judged["verdict"] = judgement.verdict
             in_points = row["rule"] == "change" or (claim.unit == "%" and claim.value == 0)
-            if claim.relation in ("eq", "max") and (in_points or claim.value):
+            if row["rule"] in ("value", "change") and (in_points or claim.value):
                 scale = 1 if in_points else claim.value / 100
                 judged["error"] = abs(figure.value - claim.value) / scale
                 judged["error_unit"] = "points" if in_points else "%"

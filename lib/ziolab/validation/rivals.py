@@ -20,6 +20,7 @@ _FEATURES = {
     "striped": ("stripes", 1),
     "compressed": ("compression", 1),
 }
+_FULL_WRITE_KIB, _STRIPES = 512, 4
 _SPEEDS = {"log rate": 1, "write time": -1, "commit wait": -1}
 
 
@@ -35,6 +36,8 @@ def naive_figure(wanted: Observation, known: Sequence[Observation]) -> float:
     if wanted.measured == "extra read time":
         write = replace(wanted, measured="write time")
         return naive_figure(write, known) - naive_figure(replace(write, size_kib=4), known)
+    if wanted.measured == "write time":
+        wanted, known = _on_one_volume(wanted), [*map(_on_one_volume, known)]
     levels = [each for each in known if each.form == "level" and _unit(each) == _unit(wanted)]
     alike = [each for each in levels if each.measured == wanted.measured] or levels
     if not alike:
@@ -51,6 +54,14 @@ def naive_figure(wanted: Observation, known: Sequence[Observation]) -> float:
         return as_printed + gain * _SPEEDS.get(wanted.measured, 0)
 
     return math.exp(_nearest(wanted, alike, log_level))
+
+
+def _on_one_volume(each: Observation) -> Observation:
+    """A write holds 128 pages at most, and a striped one takes as long as a stripe's share does."""
+    if (each.measured, each.form) != ("write time", "level") or "striped" not in each.setting:
+        return each
+    share_kib = min(each.size_kib, _FULL_WRITE_KIB) / _STRIPES
+    return replace(each, size_kib=share_kib, setting=each.setting - {"striped"})
 
 
 def _usual_log_speed_up(wanted: Observation, known: Sequence[Observation]) -> float:
@@ -72,7 +83,11 @@ def _nearest(
         sizes = np.log([each.size_kib for each in curve])
         beyond = max(sizes[0] - size, size - sizes[-1], 0) / _SIZE_STEP
         distance = round(len(wanted.setting ^ curve[0].setting) + beyond, 1)
-        answers.append((distance, float(np.interp(size, sizes, [figure(each) for each in curve]))))
+        figures = [figure(each) for each in curve]
+        answer = np.interp(size, sizes, figures)
+        if (wanted.measured, wanted.form) == ("write time", "level"):  # It is a straight line.
+            answer = np.log(np.interp(wanted.size_kib, np.exp(sizes), np.exp(figures)))
+        answers.append((distance, float(answer)))
     least = min(distance for distance, _ in answers)
     return fmean(answer for distance, answer in answers if distance == least)
 

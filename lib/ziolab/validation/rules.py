@@ -93,6 +93,8 @@ def _agrees(claim: Claim, rule: str, comparison: _Comparison) -> bool:
     ours, figure = comparison.ours.value, comparison.bottom
     match rule:
         case "bound":
+            if claim.relation == "max":
+                return ours <= claim.allowed[1]
             return ours < figure if claim.relation == "lt" else ours > figure
         case "each":
             return claim.allowed[0] <= ours <= claim.allowed[1]

@@ -53,8 +53,7 @@ class ArchiveCase:
             f"With {counted(self.stripes, 'stripe')} and zHPF turned off, the log rate for 4 KB "
             f"messages {moves(ccw)}. If the archives then shrink by "
             f"{self.compression_percent:g}%, the rate for 1 MB messages "
-            f"{moves(compression)}. The model understated IBM's own gains from "
-            "compression, so it may understate yours."
+            f"{moves(compression)}."
         )
         _, high, low = (-ends[_AT_4_KB] for ends in self._changes[0])
         quote_own(

@@ -1,7 +1,7 @@
 """The figures of the page on other publications."""
 
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,21 +10,20 @@ from matplotlib.figure import Figure
 from ziolab.experiments import outside_mq as other
 from ziolab.figures import dot_plot, model_line, new_figure, plain_log_axis, published_points
 from ziolab.figures.cases import Band, band
-from ziolab.inference import Fit, Values, propagate
-from ziolab.model import Machine, Product
+from ziolab.inference import Fit, Samples, Values, propagate
+from ziolab.model import LogRun, Machine, Product
+from ziolab.model.change_errors import layout_extents, load_change_errors
 from ziolab.paths import LogLayout
 from ziolab.validation.rules import VALUE_TOLERANCE
 
 _CHANGES = {
     "db2-zhyperlink-2021.result.log-wait-reduction": "zHyperLink: cut in Db2's log wait",
-    "db2-zhyperlink-2019.insert.throughput-gain": "zHyperLink: gain in inserts",
-    "JRD-01": "zHyperLink: cut in read time",
     "ZHW2-01": "zHyperWrite: cut in Db2's wait",
-    "IMSWADS-01": "zHyperWrite and zHPF: cut for IMS",
     "ZVM62-01": "zHPF: cut in service time",
     "MQZ14-09": "Compression: gain at 1 MB, z14",
     "db2-striping.single-page.quiet.striping-increase": "Stripes, 2015: rise in time, 1 page",
     "db2-striping.quiet.small-commit.time-increase": "Stripes, 2015: rise in time, 16.5 pages",
+    "db2-striping.quiet.large-commit.time-reduction": "Stripes, 2015: cut in time, 46.4 pages",
     "db2-striping.quiet.no-commit.bandwidth-increase": "Stripes, 2015: gain in bandwidth",
     "SG8404-01": "Stripes, 2017: gain in rate, 1.1 pages",
     "SG8404-02": "Stripes, 2017: gain in rate, 12 pages",
@@ -64,19 +63,22 @@ def rate_changes(fit: Fit, layouts: Mapping[str, LogLayout]) -> list[Band]:
     Each change is three arrays: the best values, and the two ends of their 90% intervals.
     """
 
-    def log_rates(values: Values) -> dict[str, float]:
+    def run(values: Values, layout: LogLayout, kib: float) -> LogRun:
         machine, mq = Machine.of("z14-ds8870", values), Product.of("mq", values)
-        return {
-            f"{name}:{kib}": other.at_full_speed(machine, mq, layout, kib).log_mb_per_s
-            for name, layout in layouts.items()
-            for kib in SIZES_KIB
-        }
+        return other.at_full_speed(machine, mq, layout, kib)
+
+    def log_rates(values: Values) -> dict[str, float]:
+        cases = product(layouts.items(), SIZES_KIB)
+        return {f"{name}:{kib}": run(values, log, kib).log_mb_per_s for (name, log), kib in cases}
+
+    def change_percent(before: str, after: str, kib: float) -> Samples:
+        cache_share = run(fit.values, layouts[after], kib).copy_cache_share
+        extents = layout_extents(layouts[before], layouts[after], cache_share)
+        ratios = rates[f"{after}:{kib}"] / rates[f"{before}:{kib}"]
+        return 100 * (load_change_errors().widened(ratios, extents) - 1)
 
     rates = propagate(log_rates, fit)
-    return [
-        band(100 * (rates[f"{after}:{kib}"] / rates[f"{before}:{kib}"] - 1) for kib in SIZES_KIB)
-        for before, after in pairwise(layouts)
-    ]
+    return [band(change_percent(*pair, kib) for kib in SIZES_KIB) for pair in pairwise(layouts)]
 
 
 def ccw_figure(change: Band) -> Figure:
@@ -92,7 +94,7 @@ def compression_figure(change: Band, table: pd.DataFrame, label: str = "Model") 
     figure, axes = new_figure("Message size (KB)", "Gain in log rate (%)")
     model_line(axes, SIZES_KIB, *change, label=label)
     for series, machine in enumerate(("z13", "z14", "z15"), start=1):
-        gains = table[table["curve"] == f"Gain from archive compression, {machine}"]["published"]
+        gains = table["published"][table["curve"].str.contains(f"compression, {machine}")]
         sizes_kib = other.COMPRESSION_SIZES_KIB[: len(gains)]
         published_points(axes, sizes_kib, gains, [True] * len(gains), label=machine, series=series)
     plain_log_axis(axes, "x", base=4)

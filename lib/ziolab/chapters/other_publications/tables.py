@@ -10,8 +10,23 @@ from ziolab.chapters.other_publications.figures import (
     _MACHINES,
 )
 from ziolab.evidence import read_rows
+from ziolab.figures.cases import with_range
+from ziolab.inference import Estimate
+from ziolab.model.change_errors import load_change_errors
 from ziolab.notebook import show_table
 from ziolab.validation.cross_validation import left_out_curves, left_out_score
+
+_QUESTIONS = {
+    "stripes": "Stripes",
+    "load": "More load",
+    "distance": "A mirror further away",
+    "archives": "Compressed archives",
+    "zhpf": "zHPF",
+    "zhyperwrite": "zHyperWrite",
+    "zhyperlink": "zHyperLink",
+    "machine": "A new machine",
+    "unmatched": "A rate, with nothing measured",
+}
 
 
 def show_scores(scopes: Mapping[str, pd.DataFrame]) -> None:
@@ -21,13 +36,13 @@ def show_scores(scopes: Mapping[str, pd.DataFrame]) -> None:
     for name, rows in scopes.items():
         score = left_out_score(rows)
         columns[name] = {
-            "Curves predicted": str(score.curves),
+            "Publications predicted": str(score.publications),
             f"{levels}: median error": f"{score.level_error_percent:.1f}%",
             f"{levels}: the rival's error": f"{score.naive_level_error_percent:.0f}%",
             f"{levels}: median width of an interval": f"±{score.half_width_percent:.0f}%",
             f"{changes}: median error": f"{score.change_error_points:.1f} points",
             f"{changes}: the rival's error": f"{score.naive_change_error_points:.1f} points",
-            "Share of a curve inside the 90% intervals": f"{score.coverage_percent:.0f}%",
+            "Share of a publication's figures inside the 90% intervals": f"{score.coverage_percent:.0f}%",
         }
     caption = "How well the model predicts figures that its fit did not see"
     show_table(pd.DataFrame(columns).rename_axis("Score"), caption)
@@ -35,7 +50,7 @@ def show_scores(scopes: Mapping[str, pd.DataFrame]) -> None:
 
 def show_left_out(rows: pd.DataFrame, caption: str) -> None:
     """Show each curve's mean error beside the rival's, and how much of it the intervals hold."""
-    curves = left_out_curves(rows)
+    curves = left_out_curves(rows[rows["kind"] != "bound"])
     units = np.where(curves["kind"] == "change", " points", "%")
     held = (curves["inside"] * curves["figures"]).round().astype(int).astype(str)
     columns = {
@@ -48,32 +63,35 @@ def show_left_out(rows: pd.DataFrame, caption: str) -> None:
     show_table(pd.DataFrame(columns), caption)
 
 
-def show_given(pairs: pd.DataFrame) -> None:
-    """Show the errors when the model is given one measurement of the same equipment."""
-    is_mq_report = pairs["source"] == "mq-zhyperwrite"
-    groups = {
-        "All": pairs,
-        "The MQ report": pairs[is_mq_report],
-        "The others": pairs[~is_mq_report],
+def show_track_record(record: pd.DataFrame) -> None:
+    """Show how often the planner's ranges held, and how wide they were, by kind of question."""
+    sizes, rows = load_change_errors().sizes, {}
+    for kind, title in _QUESTIONS.items():
+        asked = record[record["kind"] == kind]
+        rows[title] = {
+            "Inside the range": f"{asked['inside'].sum()} of {len(asked)}",
+            "Median width": f"±{asked['half_width'].median():.0%}",
+            "Median error": f"{asked['error'].median():.0%}",
+            "Sources": asked["source"].nunique(),
+            "Guided": asked["guided"].sum(),
+            "Size of the added error": f"{sizes[kind]:.2f}" if kind in sizes else "",
+        }
+    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("Question")
+    show_table(table, "The planner's answers, each given without its own publication")
+
+
+def show_answers(record: pd.DataFrame) -> None:
+    """Show every question that the planner answered."""
+    ranges = (Estimate(*row) for row in record[["ours", "low", "high"]].itertuples(index=False))
+    columns = {
+        "Question": record["title"],
+        "Measured": record["measured"].map("{:.3g}".format),
+        "The planner": [with_range(each, ".3g") for each in ranges],
+        "Inside": np.where(record["inside"], "yes", "no"),
+        "Source": record["source"],
     }
-    rows = [
-        (
-            name,
-            len(each),
-            *(each["error"].agg(["median", "max"]) / 100),
-            each["naive_error"].median() / 100,
-        )
-        for name, each in groups.items()
-    ]
-    formats = {
-        "Median error": ".1%",
-        "Worst error": ".0%",
-        "Median error of assuming no change": ".0%",
-    }
-    table = pd.DataFrame(rows, columns=["Publications", "Pairs of layouts", *formats])
-    show_table(
-        table, "Predicting one layout of a log, given a measurement of another", formats=formats
-    )
+    caption = "Every answer. A change is the ratio of after to before, and a log rate is in MB/s"
+    show_table(pd.DataFrame(columns).reset_index(drop=True), caption)
 
 
 def show_blind_misses(blind: pd.DataFrame) -> None:

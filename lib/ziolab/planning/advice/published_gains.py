@@ -1,14 +1,12 @@
-"""Quote IBM's best published gain beside any larger one that the model predicts.
+"""Quote IBM's best published gain among an option's remarks, if the model predicts a larger one.
 
 These figures are only ever shown. No prediction depends on them.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import unique
 
 from ziolab.planning.site.matched import Outcome
-from ziolab.planning.wording import Note, NoteKind
 from ziolab.scenario import Scenario
 
 
@@ -29,16 +27,6 @@ class PublishedGain:
 
     def __str__(self) -> str:
         return self.words.format(f"{self.value:g}")
-
-
-@unique
-class Passes(NoteKind):
-    """A predicted gain is larger than any that was published."""
-
-    IN_THE_WAIT = "That gain passes the published one, so treat it with doubt: {published}."
-    IN_THE_CEILING = (
-        "The rise in the ceiling passes the published one, so treat it with doubt: {published}."
-    )
 
 
 _STRIPES = PublishedGain(
@@ -90,16 +78,16 @@ PUBLISHED_GAINS = {
 }
 
 
-def passed_gains(
+def passed_gain(
     before: Scenario, was: Outcome, after: Scenario, now: Outcome, *, in_ceiling: bool = False
-) -> list[Note]:
-    """Return a note if the best gain passes the published one for a feature that is turned on.
+) -> str:
+    """Quote the published gain of a feature that is turned on, if our best value is larger.
 
     The gain is that in the wait or the rate of commits, or with `in_ceiling`, that in the ceiling.
     """
     feature = next(_turned_on(before, after), None)
     if not feature:
-        return []
+        return ""
     published = PUBLISHED_GAINS[after.log.product, feature]
 
     def rise(metric: str) -> float:
@@ -107,13 +95,13 @@ def passed_gains(
 
     if in_ceiling:
         published = STRIPED_CEILING if feature == "stripes" else published
-        gain, kind = rise("ceiling_commits_per_s"), Passes.IN_THE_CEILING
+        gain = rise("ceiling_commits_per_s")
     elif was.saturated or now.saturated:
-        return []
+        return ""
     else:
         more_commits = rise("commits_per_s") if after.workload.threads else 1
-        gain, kind = max(1 / rise("commit_wait_us"), more_commits), Passes.IN_THE_WAIT
-    return [kind.note(published=published)] if gain > published.ratio else []
+        gain = max(1 / rise("commit_wait_us"), more_commits)
+    return f"For comparison, {published}." if gain > published.ratio else ""
 
 
 def _turned_on(before: Scenario, after: Scenario) -> Iterator[str]:

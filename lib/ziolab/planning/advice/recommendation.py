@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from enum import unique
 
 from ziolab.inference import Estimate
-from ziolab.planning.advice.published_gains import Passes
 from ziolab.planning.advice.weighing import WORTHWHILE_PERCENT, Option
 from ziolab.planning.advice.ziips import ziip_advice
 from ziolab.planning.notes.warnings import NEAR_CEILING_PERCENT, of_conflicts
 from ziolab.planning.site.metrics import Metrics
 from ziolab.planning.site.questions import PlanQuestion
-from ziolab.planning.wording import Note, NoteKind, distinct, of_kind
+from ziolab.planning.wording import Note, NoteKind, distinct
 
 _NOTICEABLE_ENGINES = 0.05
 _SHORT_OF_ROOM_PERCENT = 75
@@ -47,11 +46,12 @@ class Advice(NoteKind):
     GENERAL_COST = "It costs about {engines:.2f} {of_processors}."
     SATURATED = "The log is saturated, and the limit is the {bottleneck}."
     NO_RELIEF = (
-        "No option that is known to be eligible carries this load: log less, or divide the work "
-        "between more logs and storage systems."
+        "No option that is known to be eligible can be relied on to carry this load: log less, or "
+        "divide the work between more logs and storage systems."
     )
     RELIEF = (
-        "{title}, after a trial: the load would be about {used_percent:.0f}% of the new ceiling."
+        "{title}, after a trial: the load would be about {used.value:.0f}% of the new ceiling "
+        "({used.low:.0f}% to {used.high:.0f}%)."
     )
 
 
@@ -72,7 +72,6 @@ def recommend(today: PlanQuestion, options: Sequence[Option]) -> tuple[str | Non
     for top in ranked[:1]:
         if top.gain_percent >= to_beat and not _is_too_small(today, top):
             advice.append(Advice.FIND_OUT.note(title=top.title, gain_percent=top.gain_percent))
-            advice += of_kind(top.passes, Passes.IN_THE_WAIT)
     return (chosen.name if chosen else None), distinct(advice)
 
 
@@ -86,11 +85,17 @@ def _used_percent(metrics: Metrics | None) -> float:
     return used.value if used else math.inf
 
 
+def _raises_ceiling(option: Option) -> bool:
+    """Whether the whole range of the option's change to the ceiling is a rise."""
+    change = (option.changes or {}).get("ceiling_percent")
+    return bool(change and change.low > 0)
+
+
 def _makes_needed_room(today: PlanQuestion, option: Option) -> bool:
     """Whether an open load is near the ceiling, and the option would raise that ceiling."""
     before, after = _used_percent(today.metrics), _used_percent(option.metrics)
     is_short = today.scenario.workload.commits_per_s and before > _SHORT_OF_ROOM_PERCENT
-    return bool(is_short and after < before - WORTHWHILE_PERCENT)
+    return bool(is_short and after < before - WORTHWHILE_PERCENT and _raises_ceiling(option))
 
 
 def _is_too_small(today: PlanQuestion, option: Option) -> bool:
@@ -121,7 +126,6 @@ def _why_not(today: PlanQuestion, best: Option | None) -> Iterator[Note]:
 def _benefit(today: PlanQuestion, option: Option) -> Iterator[Note]:
     changes, metrics = option.changes or {}, option.metrics or {}
     yield _fall_in_wait(today, metrics, changes)
-    yield from of_kind(option.passes, Passes.IN_THE_WAIT)
     if _makes_needed_room(today, option):
         before, after = _used_percent(today.metrics), _used_percent(metrics)
         yield Advice.MAKES_ROOM.note(before=before, after=after)
@@ -161,10 +165,9 @@ def _fall_in_wait(today: PlanQuestion, metrics: Metrics, changes: Metrics) -> No
 
 def _relieve(today: PlanQuestion, options: Sequence[Option]) -> tuple[str | None, list[Note]]:
     saturated = Advice.SATURATED.note(bottleneck=today.outcome.bottleneck)
-    coping = [option for option in options if option.eligible == "yes" and not option.saturated]
+    coping = [o for o in options if o.eligible == "yes" and not o.saturated and _raises_ceiling(o)]
     if not coping:
         return None, [saturated, Advice.NO_RELIEF.note()]
     best = min(coping, key=lambda option: _used_percent(option.metrics))
-    relief = Advice.RELIEF.note(title=best.title, used_percent=_used_percent(best.metrics))
-    passes = of_kind(best.passes, Passes.IN_THE_CEILING)
-    return best.name, [saturated, relief, *passes, *_doubt(best)]
+    relief = Advice.RELIEF.note(title=best.title, used=(best.metrics or {})["ceiling_used_percent"])
+    return best.name, [saturated, relief, *_doubt(best)]

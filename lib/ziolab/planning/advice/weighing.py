@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ziolab.planning.advice.published_gains import passed_gains
+from ziolab.planning.advice.published_gains import passed_gain
 from ziolab.planning.advice.ziips import full_ziips
 from ziolab.planning.eligibility import Answer
 from ziolab.planning.options import Proposal
@@ -13,7 +13,7 @@ from ziolab.planning.site.matched import Outcome
 from ziolab.planning.site.metrics import Metrics, estimates, metrics_json
 from ziolab.planning.site.questions import PlanQuestion
 from ziolab.planning.site.ziips import logs_on_ziips
-from ziolab.planning.wording import Note, sentences
+from ziolab.planning.wording import sentences
 from ziolab.scenario import Scenario
 
 WORTHWHILE_PERCENT = 5
@@ -31,7 +31,6 @@ class Option(Proposal):
 
     `changes` compares it with today in the same draws, so errors that both share cancel. If its
     gain in the wait, or in the ceiling, passes IBM's published one, a sentence quotes that.
-    `passes` holds those two sentences as notes.
     """
 
     metrics: Metrics | None = None
@@ -40,7 +39,6 @@ class Option(Proposal):
     bottleneck: str | None = None
     published_gain: str = field(default="", kw_only=True)
     published_ceiling: str = field(default="", kw_only=True)
-    passes: tuple[Note, ...] = field(default=(), kw_only=True)
 
     @property
     def eligible(self) -> Answer:
@@ -82,17 +80,14 @@ def weigh(question: PlanQuestion, proposal: Proposal) -> Option:
     after = before.changed(proposal.settings)
     now = question.site.what_if(after)
     cautions = (*sentences(full_ziips(was, after, now)), *proposal.cautions)
-    in_wait = passed_gains(before, was, after, now)
-    in_ceiling = passed_gains(before, was, after, now, in_ceiling=True)
     return Option(
         **vars(replace(proposal, cautions=cautions)),
         metrics=estimates(now.samples),
         changes=_changes(before, was, now),
         saturated=now.saturated,
         bottleneck=now.bottleneck,
-        published_gain="".join(sentences(in_wait)),
-        published_ceiling="".join(sentences(in_ceiling)),
-        passes=(*in_wait, *in_ceiling),
+        published_gain=passed_gain(before, was, after, now),
+        published_ceiling=passed_gain(before, was, after, now, in_ceiling=True),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import unique
 
 from ziolab.model import load_part
-from ziolab.planning.site.draws import new_machine_log_error
+from ziolab.model.change_errors import load_change_errors
 from ziolab.planning.site.matched import Site
 from ziolab.planning.targets import TIMES
 from ziolab.planning.wording import PROTOCOLS, Note, NoteKind, distinct
@@ -46,8 +46,7 @@ class Assumption(NoteKind):
         "channels and the zIIPs add up over the members on an LPAR (log.members)."
     )
     STATED_ROUND_TRIPS = (
-        "Each write makes {trips:count round trip} to the mirror, at 10 µs a km each. In tests on "
-        "other platforms, busy logs lost more to distance than their round trips explain."
+        "Each write makes {trips:count round trip} to the mirror, at 10 µs a km each."
     )
     ONE_ROUND_TRIP = (
         "Each write makes one round trip to the mirror, at 10 µs a km. Ranges also cover two, "
@@ -59,10 +58,10 @@ class Assumption(NoteKind):
     )
     CCW_FROM_READS = "CCW's extra time for a write was measured only for reads."
     ZHYPERLINK_TIME = (
-        "zHyperLink's write time is inferred from three published gains. Its CPU saving is assumed."
+        "zHyperLink's write time is inferred from one published gain. Its CPU saving is assumed."
     )
     ZHYPERLINK_TIME_AND_SHARE = (
-        "zHyperLink's write time is inferred from three published gains. Its CPU saving is "
+        "zHyperLink's write time is inferred from one published gain. Its CPU saving is "
         "assumed, and so is a success rate of 80% or more."
     )
     RANDOM_SPIN = "zIIP queueing treats the spin as random work, which errs on the high side."
@@ -104,9 +103,6 @@ def _unmeasured(scenario: Scenario) -> Iterator[str]:
         "MQ under any load but a few put-and-get tasks": is_mq
         and not (work.message_kib and work.threads == _MQ_TEST_THREADS and not work.think_time_ms),
         "several forces for one commit": work.forces_per_commit > 1,
-        "compressed archives, but for a few gains that the model understates": bool(
-            log.archives and log.archive_compression_percent
-        ),
     }
     return (case for case, applies in cases.items() if applies)
 
@@ -118,7 +114,7 @@ def _assumed(site: Site, scenario: Scenario) -> Iterator[Note]:
     elif site.best.slowness > 1:
         yield Assumption.PLACE_OF_SLOWNESS.note()
     if scenario.hardware != site.scenario.hardware:
-        yield Assumption.NEW_MACHINE.note(error=new_machine_log_error())
+        yield Assumption.NEW_MACHINE.note(error=load_change_errors().sizes["machine"])
     thinks = (each.workload.think_time_ms or 0 for each in (site.scenario, scenario))
     if scenario.measured.transaction_ms and scenario.workload.threads and len(set(thinks)) > 1:
         yield Assumption.IDLE_THINK_TIME.note()

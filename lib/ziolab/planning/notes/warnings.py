@@ -74,10 +74,7 @@ class Caveat(NoteKind):
         "The load is {used_percent:.0f}% of a ceiling that is uncertain, so the log may saturate. "
         "A small error in either changes the wait greatly."
     )
-    CACHE_FULL = (
-        "The write cache is nearly or wholly full. Real write times will be longer than shown, "
-        "since the model counts that stall in the commit wait only."
-    )
+    CACHE_FULL = "The write cache is nearly or wholly full, so it holds up the writes."
     UNUSED_KEY = "{noun} ({key}) has no effect, because {reason}."
     UNUSED_SIZES = (
         "There are more message sizes (workload.message_kib) than threads, so only the first "

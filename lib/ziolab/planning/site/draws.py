@@ -4,15 +4,12 @@ Each version holds one draw of the joint fit, and one guess at each thing that n
 site can settle. The first version holds the best value of everything.
 """
 
-import json
-import math
 from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
 
 from ziolab.inference import Parameter, Values, normal_scores
-from ziolab.model.parameter_sets import fit_path
 from ziolab.scenario import Equipment, load_equipment
 
 #: The parts of a commit's wait among which a slow site's extra time may be shared.
@@ -25,6 +22,8 @@ SITE_ASSUMPTIONS = (
     Parameter("route", "ratio", "assumed", 1, 1, 1.5, "Detours, switches and amplifiers"),
     Parameter("sync_share", "ratio", "assumed", 1, 0.8, 1, "zHyperLink writes that succeed"),
     Parameter("carried", "ratio", "assumed", 1, 0, 1, "Slowness that a new machine inherits"),
+    # MQ's timed write held none of a full cache's delay without a mirror, and most of it with one.
+    Parameter("timed_stall", "ratio", "assumed", 0.5, 0, 1, "A cache's delay in a write's time"),
 )
 
 
@@ -36,11 +35,6 @@ def value_sets(hardware: str) -> list[Values]:
 def draw_number(values: Values) -> int:
     """Return the place of these values among the `value_sets`, where 0 is the best."""
     return round(values.get("site.layout.draw", 0))
-
-
-def new_machine_log_error() -> float:
-    """Return the standard deviation of ln(time) that cross-validation found on unseen set-ups."""
-    return float(json.loads(fit_path("cross-validation").read_bytes())["level_log_error"])
 
 
 @lru_cache(maxsize=8)
@@ -57,8 +51,6 @@ def _with_assumptions(equipment: Equipment) -> list[Values]:
         ).tolist()
         for p in SITE_ASSUMPTIONS
     }
-    error = new_machine_log_error()
-    columns["new_machine_error"] = [math.exp(error * score) for score in scores("new machine")]
     # The chapter on distance found that real logs behave as if they made one to two round trips.
     columns["round_trips"] = [1 + index % 2 for index in range(len(sets))]
     return [

@@ -1,12 +1,14 @@
 """A site: the model matched to today in every draw, ready to be asked about a change."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ziolab.inference import Samples
+from ziolab.model.change_errors import Extents
 from ziolab.planning.site import matching
+from ziolab.planning.site.changes import Change, change_from
 from ziolab.planning.site.draws import value_sets
 from ziolab.planning.site.metrics import (
     FOR_ALL_MEMBERS,
@@ -28,12 +30,14 @@ class Outcome:
     """Each metric at the best values, then at every draw, in an order that all outcomes share.
 
     `own_used_percent` is the share of its ceiling that the log would use with the cache to itself.
+    `extents` says how far the scenario lies from today, for each kind of change.
     """
 
     samples: Mapping[str, Samples]
     saturated: bool
     bottleneck: str
     own_used_percent: float
+    extents: Extents
 
 
 class Site:
@@ -51,17 +55,26 @@ class Site:
         possible, impossible = targets(stated)
         best, self.targets, missed = matching.match_best(stated, values, possible, self.counts)
         self.scenario, self.best = best.scenario, best.adjustment
-        others = (matching.match_draw(best, each, self.targets) for each in draws if ranges)
+        self._match = best
+        unknowns = self._change(self.scenario, best.run)
+        others = (
+            matching.match_draw(
+                replace(best, adjustment=unknowns.applied(self.best, n)), each, self.targets
+            )
+            for n, each in enumerate(draws if ranges else (), 1)
+        )
         matches = {index: found for index, found in enumerate((best, *others)) if found}
         self._adjustments = {index: found.adjustment for index, found in matches.items()}
         self.draws_matched, self.draws = len(matches) - 1, len(draws) * ranges
         runs = [found.run for found in matches.values()]
+        is_timed = "write_time_us" in self.targets  # A measured time already holds today's stall.
+        self._known_stalls_us = np.array([is_timed * run.forces.stall_us for run in runs])
         self.readings = Readings(best, self.targets, self.counts)
         raw = self._samples(runs, self.scenario)
         #: What is left between model and measurement, as a factor for each draw.
         self.corrections = {name: goal / raw[name] for name, goal in self.targets.items()}
         self._today = self._corrected(raw, self.scenario)
-        self.today = self._outcome(raw, best.run, self.scenario)
+        self.today = self._outcome(raw, best.run, self.scenario, unknowns)
         self.conflicts = [
             *impossible,
             *missed,
@@ -72,11 +85,17 @@ class Site:
     def what_if(self, scenario: Scenario) -> Outcome:
         """Run another scenario at this site. Make it by changing `self.scenario`."""
         sets = value_sets(scenario.hardware)
-        runs = [
-            run_scenario(scenario, sets[n], adjustment.carried(self.scenario, scenario, sets[n]))
+        carried = {
+            n: adjustment.carried(self.scenario, scenario, sets[n])
             for n, adjustment in self._adjustments.items()
-        ]
-        return self._outcome(self._samples(runs, scenario), runs[0], scenario)
+        }
+        best = run_scenario(scenario, sets[0], carried.pop(0))
+        change = self._change(scenario, best)
+        draws = (run_scenario(scenario, sets[n], change.applied(a, n)) for n, a in carried.items())
+        return self._outcome(self._samples([best, *draws], scenario), best, scenario, change)
+
+    def _change(self, scenario: Scenario, best: SiteRun) -> Change:
+        return change_from(self._match, scenario, best, is_measured=bool(self.targets))
 
     def _too_few_threads(self) -> list[Conflict]:
         threads, wanted = self.scenario.workload.threads, self.counts.commits_per_s
@@ -123,7 +142,9 @@ class Site:
             fixed["commit_wait_us"] = np.maximum(fixed["commit_wait_us"], least_us)
         return fixed
 
-    def _outcome(self, raw: Mapping[str, Samples], best: SiteRun, scenario: Scenario) -> Outcome:
+    def _outcome(
+        self, raw: Mapping[str, Samples], best: SiteRun, scenario: Scenario, change: Change
+    ) -> Outcome:
         samples = self._corrected(raw, scenario)
         if (transaction_ms := self.scenario.measured.transaction_ms) is not None:
             wait_ms = self._today["commit_wait_us"] / 1000
@@ -140,6 +161,7 @@ class Site:
             best.forces.is_saturated,
             bottleneck(best),
             own_used_percent(best),
+            change.extents,
         )
 
     def _samples(self, runs: Sequence[SiteRun], scenario: Scenario) -> dict[str, Samples]:
@@ -147,6 +169,9 @@ class Site:
         samples = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
         for name in FOR_ALL_MEMBERS:
             samples[name] *= scenario.log.members
+        sets = value_sets(scenario.hardware)
+        stalls_us = ([run.forces.stall_us for run in runs] - self._known_stalls_us).clip(0)
+        samples["write_time_us"] += stalls_us * [sets[n]["timed_stall"] for n in self._adjustments]
         for name, factors in self.readings.factors(scenario, runs[0]).items():
             samples[name] *= factors[list(self._adjustments)]
         samples["logger_busy_percent"] = samples["logger_busy_percent"].clip(0, 100)

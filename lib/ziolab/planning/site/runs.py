@@ -48,6 +48,10 @@ class Adjustment:
 
     A write crosses the fibre `round_trips` times, unless the scenario says otherwise. The first
     `known_km` of the way are `known_route` times as long as stated, which a measurement limits.
+
+    After a change, the model may be wrong in ways that no parameter covers. `error` then multiplies
+    every time of the log but the fibre's, and `pause_error` multiplies the threads' pauses.
+    `forces_error` multiplies the number of times that a commit waits for the log.
     """
 
     slowness: float = 1.0
@@ -61,7 +65,9 @@ class Adjustment:
     round_trips: int = 1
     known_km: float = 0.0
     known_route: float = 1.0
-    machine_error: float = 1.0
+    error: float = 1.0
+    pause_error: float = 1.0
+    forces_error: float = 1.0
 
     def factors(self, values: Values) -> dict[str, float]:
         """Return the factor on each part's time: k at a fast site, and 1 + w (k - 1) at a slow one.
@@ -75,7 +81,7 @@ class Adjustment:
         }
 
     def machine(self, preset: Machine, values: Values, round_trips: int | None) -> Machine:
-        factor = {part: each * self.machine_error for part, each in self.factors(values).items()}
+        factor = {part: each * self.error for part, each in self.factors(values).items()}
         storage = preset.storage
         floors = {"fixed": FASTEST_FICON_US / storage.volume.fixed_us}
         if storage.mirror:
@@ -85,7 +91,7 @@ class Adjustment:
         for part, floor in floors.items():
             factor[part] = max(factor[part], min(floor, 1))
         del factor["host"]
-        drain = self.machine_error
+        drain = self.error
         if storage.cache and self.least_drain_mb_per_s:
             drain = min(drain, storage.cache.drain_mb_per_s / self.least_drain_mb_per_s)
         storage = Slowness(**factor, drain=drain).applied_to(storage)
@@ -100,11 +106,13 @@ class Adjustment:
         return max(scenario.log.members - self.neighbours, 1), self.neighbours_stored_mb_per_s
 
     def product(self, preset: Product, values: Values) -> Product:
-        host_us = preset.host_us * (self.factors(values)["host"] if self.slows_host else 1)
+        host_us = (
+            self.error * preset.host_us * (self.factors(values)["host"] if self.slows_host else 1)
+        )
         return replace(
             preset,
             host_us=host_us if self.host_us is None else self.host_us,
-            writer_us=preset.writer_us + self.writer_us,
+            writer_us=self.error * preset.writer_us + self.writer_us,
         )
 
     def fibre_km(self, stated_km: float, values: Values) -> float:
@@ -125,8 +133,7 @@ class Adjustment:
             return found
         own = load_equipment(changed.hardware).own
         share = 0.0 if own and own.values else values["carried"]
-        slowness = 1 + share * (self.slowness - 1)
-        return replace(found, slowness=slowness, machine_error=values["new_machine_error"])
+        return replace(found, slowness=1 + share * (self.slowness - 1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,19 +189,20 @@ def run_on(
     """Run a scenario's log and workload on any machine. `values` holds the site's assumptions."""
     whole = machine.storage.cache
     machine, product, layout, mechanisms = _adjusted(machine, product, scenario, values, adjustment)
-    load = _load(scenario.workload, machine, product)
+    forces = adjustment.forces_error * scenario.workload.forces_per_commit
+    load = _load(scenario.workload, machine, product, forces, adjustment.pause_error)
 
     alike, others_mb_per_s = adjustment.cache_sharers(scenario)
 
     def run_for(length: int) -> SiteRun:
         found = run_log(machine, product, layout, load, mechanisms=mechanisms, commits=length)
-        forces, part = scenario.workload.forces_per_commit, machine.storage.cache
+        part = machine.storage.cache
         run = SiteRun(forces=found, forces_per_commit=forces, load=load)
         if whole and part and (alike > 1 or others_mb_per_s):
             own_mb_per_s = found.cache_mb_per_s * found.offered_per_s / found.log.commits_per_s
             # The logger's part of the cache has this draw's error, which the whole must have too.
             part_mb_per_s = found.logger.writer.ceiling_pages_per_s * layout.amplification
-            error = part_mb_per_s / PAGES_PER_MB / part.drain_mb_per_s / adjustment.machine_error
+            error = part_mb_per_s / PAGES_PER_MB / part.drain_mb_per_s / adjustment.error
             own, others = (
                 each / (error * whole.drain_mb_per_s) for each in (own_mb_per_s, others_mb_per_s)
             )
@@ -273,9 +281,11 @@ def _layout(scenario: Scenario, values: Values, adjustment: Adjustment) -> LogLa
     )
 
 
-def _load(workload: Workload, machine: Machine, product: Product) -> OpenLoad | ClosedLoad:
+def _load(
+    workload: Workload, machine: Machine, product: Product, forces: float, pause_error: float
+) -> OpenLoad | ClosedLoad:
     """Assumes: a commit's forces share its log and its think time equally."""
-    threads, forces = workload.threads or 1, workload.forces_per_commit
+    threads = workload.threads or 1
     if workload.message_kib:
         tasks = put_and_get_load(machine, product, threads, workload.message_kib[:threads])
     else:
@@ -288,7 +298,7 @@ def _load(workload: Workload, machine: Machine, product: Product) -> OpenLoad | 
         return OpenLoad(workload.commits_per_s * forces, sizes[0].tolist(), jitter_bytes)
 
     own_us = np.array(tasks.think_us, dtype=float)
-    think_us = own_us + 1000 * (workload.think_time_ms or 0)
+    think_us = own_us + 1000 * pause_error * (workload.think_time_ms or 0)
     # A task's own work is fairly regular, and any pause beyond it is taken to be random.
     away_us = think_us.mean() + forces * machine.host_factor * product.host_us
     own_share = round(min(own_us.mean() / max(away_us, 1e-9), 1), 2)

@@ -5,13 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from ziolab.inference import Samples
-from ziolab.model import ziips_needed
+from ziolab.model.ziips import USUAL_TARGET_PERCENT, ziips_for_target, ziips_needed
 from ziolab.scenario import Scenario
 from ziolab.solvers import erlang_c
 
 _SPIN_NOISE_ENGINES = 0.01
-#: The most that the zIIPs should be busy, if the scenario does not say. It is our judgement.
-USUAL_TARGET_PERCENT = 70
 
 
 def target_percent(scenario: Scenario) -> float:
@@ -52,5 +50,6 @@ def ziip_samples(
         added = np.where(spin > _SPIN_NOISE_ENGINES, extra.clip(0, writers), 0)
         needed = [ziips_needed(ziips_today, busy_today, each, writers=writers) for each in added]
         found["ziips_needed"] = np.array(needed, dtype=float)
-    found["ziips_for_target"] = np.ceil(100 * busy / target_percent(changed) - 1e-9).clip(1)
+    fewest = [ziips_for_target(engines, target_percent(changed)) for engines in busy]
+    found["ziips_for_target"] = np.array(fewest, dtype=float)
     return found

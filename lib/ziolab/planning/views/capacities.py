@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from ziolab.inference import Estimate
-from ziolab.planning.advice.published_gains import Passes
 from ziolab.planning.capacities import Capacity, LogCapacity
 from ziolab.planning.notes.understood import described_system
 from ziolab.planning.site.intervals import to_the_minute
 from ziolab.planning.site.metrics import Metrics
 from ziolab.planning.views.estimates import with_interval
-from ziolab.planning.views.plans import HEADINGS, limit_matters, summary_notes, unsaid_passes
+from ziolab.planning.views.plans import HEADINGS, limit_matters
 from ziolab.planning.wording import counted, figure
 
 Rows = list[list[str]]
@@ -124,11 +123,3 @@ def option_rows(found: Capacity, log: LogCapacity) -> Rows:
     for heading, metrics in cases.items():
         rows.append([heading, with_interval(metrics["commit_wait_us"]), *_headroom(found, metrics)])
     return rows
-
-
-def option_notes(log: LogCapacity) -> Iterator[str]:
-    """List what must be read beside the options at a log's peak."""
-    assert log.plan
-    yield from summary_notes(log.plan)
-    for name in log.plan.options:
-        yield from unsaid_passes(log.plan, name, Passes.IN_THE_CEILING)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ziolab.planning.advice.published_gains import Passes
 from ziolab.planning.advice.recommendation import Advice
 from ziolab.planning.advice.ziips import is_over_target, ziip_advice
 from ziolab.planning.plans import Plan
@@ -117,22 +116,15 @@ def summary_rows(plan: Plan) -> list[list[str]]:
 
 
 def summary_notes(plan: Plan) -> Iterator[str]:
-    """Say why an option is not eligible, and quote any published gain that an option passes."""
+    """Say why an option is not eligible, and whether the zIIPs meet a stated target."""
     for name, option in plan.options.items():
         if option.eligible != "yes":
             finding = option.eligibility.deciding[-1]
             rule = f"{finding.rule.text}; {finding.fact}."
             yield rule if finding.rule.about == name else f"{HEADINGS[name]}. {rule}"
-        yield from unsaid_passes(plan, name, Passes.IN_THE_WAIT)
     today = plan.today
     if today.scenario.cpu.ziip_target_percent and not of_kind(plan.advice, Advice.ZIIP_COST):
         yield from sentences(ziip_advice(today.scenario, today.metrics, of_a_change=False))
-
-
-def unsaid_passes(plan: Plan, option: str, kind: Passes) -> list[str]:
-    """Quote a published gain that an option passes, unless the recommendation has done so."""
-    passes = of_kind(plan.options[option].passes, kind)
-    return [f"{HEADINGS[option]}. {note}" for note in passes if note not in plan.advice]
 
 
 def baseline_heading(plan: Plan) -> str:

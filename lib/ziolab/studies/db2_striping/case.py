@@ -1,5 +1,6 @@
 """The reader's own case in the striping chapter."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -20,14 +21,23 @@ from ziolab.figures.cases import (
     with_range,
 )
 from ziolab.inference import Estimate, Fit
+from ziolab.model.change_errors import layout_extents, load_change_errors
 from ziolab.notebook import quote_own, say
 from ziolab.notebook.outputs import format_value
 from ziolab.notebook.quoting import requote
+from ziolab.paths import LogLayout
 from ziolab.studies.db2_striping import figures
 from ziolab.studies.db2_striping.fitting import Physics
-from ziolab.studies.db2_striping.predictions import break_even_pages, commit_change_percent
+from ziolab.studies.db2_striping.predictions import (
+    break_even_pages,
+    commit_change_percent,
+    time_ratios,
+)
 from ziolab.studies.db2_striping.tables import published_tests
-from ziolab.validation import published
+from ziolab.validation import calibration, published
+from ziolab.validation.rules import CHANGE_POINTS, CHANGE_SHARE
+
+_NEAR_TIMES = 1.5
 
 
 @dataclass(frozen=True)
@@ -84,6 +94,7 @@ class StripingCase:
             "all the stripes wait together, then with striping the time of the write itself "
             f"{moves(common)}. If each waits separately, it "
             f"{moves(separate)}.",
+            *self._misses_nearby(),
         )
         quote_own(
             "+.0f", "Change in commit time, quiet disks (%)", quiet_change_percent=self._change
@@ -156,9 +167,28 @@ class StripingCase:
 
     @cached_property
     def _change(self) -> Estimate:
-        return Estimate.of(
-            *figures.change_samples(*self._fitted, self.stripes, [self.pages_per_commit])
-        )
+        return self._change_with(self.stripes, self.pages_per_commit)
+
+    def _change_with(self, stripes: int, pages: float) -> Estimate:
+        """Return the change in percent, with the error that the planner gives to stripes."""
+        (percents,) = figures.change_samples(*self._fitted, stripes, [pages])
+        extents = layout_extents(LogLayout(), LogLayout(stripes))
+        return Estimate.of(100 * (load_change_errors().widened(1 + percents / 100, extents) - 1))
+
+    def _misses_nearby(self) -> Iterator[str]:
+        """Tell of each test with about this many pages on which the model disagrees with IBM."""
+        ratios = time_ratios(self.scored.fit.values, calibration("db2-striping"), self.scored.model)
+        for key, test in published_tests().to_dict("index").items():
+            ours, measured = 100 * (ratios[str(key)] - 1), test["change"]
+            is_miss = abs(ours - measured) > max(CHANGE_POINTS, CHANGE_SHARE * abs(measured))
+            if is_miss and 1 / _NEAR_TIMES <= self.pages_per_commit / test["pages"] <= _NEAR_TIMES:
+                disks = "busy" if key in ("contended", "online") else "quiet"
+                yield (
+                    "Your case lies near a test that the model missed. For "
+                    f"{counted(test['pages'], 'page')} on four stripes and {disks} disks, it gives "
+                    f"a change of {format_value(ours, '+.0f')}%, where IBM measured "
+                    f"{format_value(measured, '+.0f')}%."
+                )
 
     @property
     def _fitted(self) -> tuple[Physics, Fit]:
@@ -171,7 +201,7 @@ class StripingCase:
         return self.scored.best(db2.CommitTest(pages=pages, stripes=stripes))["commit_us"]
 
     def _column(self, stripes: int, pages: float) -> dict[str, str]:
-        change = Estimate.of(*figures.change_samples(*self._fitted, stripes, [pages]))
+        change = self._change_with(stripes, pages)
         even = self._break_even(stripes)
         return {
             "Stripes": str(stripes),

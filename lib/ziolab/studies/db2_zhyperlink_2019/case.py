@@ -39,9 +39,14 @@ _REPORTED = {
 
 @dataclass(frozen=True)
 class ReadsCase:
-    """zHyperLink reads at the reader's own rate, hit ratio, pool size and engine speed."""
+    """zHyperLink reads at the reader's own rate, hit ratio, pool size and engine speed.
+
+    `scored` is the model of a quiet system, and `busy` that of one with other work.
+    """
 
     scored: Scored
+    busy: Scored
+    system: str
     reads_per_s: float
     cache_hit_percent: float
     pool_gb: float
@@ -69,6 +74,7 @@ class ReadsCase:
                 hits: f"{self.cache_hit_percent:g}%",
                 "Engine speed": f"{self.engine_speed:.0%}",
                 "Buffer pools (GB)": f"{self.pool_gb:g}",
+                "The system is": self.system,
                 rise: with_range(self._rise, "+.1f"),
             },
             "IBM's test": {
@@ -76,6 +82,7 @@ class ReadsCase:
                 hits: f"{assumed:.0%}, we assume",
                 "Engine speed": "100%",
                 "Buffer pools (GB)": f"{db2.SMALL_POOL_GB}",
+                "The system is": "quiet",
                 rise: with_range(Estimate.of(ibm_rise), "+.1f"),
                 "Change in CPU time that IBM measured (%)": f"{measured:+g}",
             },
@@ -86,12 +93,11 @@ class ReadsCase:
         """The chapter's curve against pool size, and the one for this speed and hit ratio."""
         figure, axes = new_figure("Buffer pools (GB)", "Change in CPU time (%)")
         figures.draw_published_pools(axes, self.scored, "Model, IBM's test", "Published")
-        if (self.engine_speed, self._hit_ratio) != (1, self.scored.fit.values["hit_ratio"]):
+        as_published = 1, self.scored.fit.values["hit_ratio"], "quiet"
+        if (self.engine_speed, self._hit_ratio, self.system) != as_published:
             cases = [(size, self.engine_speed) for size in self._pools_gb]
-            rises = band(figures.rise_samples(self.scored, cases, hit_ratio=self._hit_ratio))
-            model_line(
-                axes, self._pools_gb, *rises, label="Model, your speed and hit ratio", series=1
-            )
+            rises = band(figures.rise_samples(self._yours, cases, hit_ratio=self._hit_ratio))
+            model_line(axes, self._pools_gb, *rises, label="Model, your system", series=1)
         mark_yours(axes, self.pool_gb, self._rise.value)
         zero_line(axes)
         plain_log_axis(axes, "x")
@@ -108,6 +114,7 @@ class ReadsCase:
             "the storage cache and can use zHyperLink."
         )
         if hits_per_s:
+            other = "busy" if self.system == "quiet" else "quiet"
             say(
                 f"{opening} The mean wait for a read falls from {before_us:,.0f} to "
                 f"{after_us:,.0f} µs. Added up over all your threads, that saves {saved:,.2f} "
@@ -115,8 +122,9 @@ class ReadsCase:
                 f"The spinning keeps {bill['spin_engines'].value:,.2f} general processors busy. "
                 "After the interrupts and dispatches that it avoids, zHyperLink "
                 f"{'costs' if extra.value >= 0 else 'saves'} {abs(extra.value):,.2f} general "
-                f"processors.{doubt_of_sign(extra)} The read times and the avoided work are our "
-                "assumptions, and no measurement checks this answer.",
+                f"processors.{doubt_of_sign(extra)} The read times are our assumptions.",
+                f"That is for a {self.system} system. On a {other} one, the net change would be "
+                f"{with_range(self._bill_on(other)['extra_engines'], '+.2f')} processors.",
             )
         else:
             say(f"{opening} So nothing is saved, and nothing is spent.")
@@ -134,7 +142,7 @@ class ReadsCase:
         hit_ratios = sorted({0.2, 0.4, 0.6, values["hit_ratio"], 0.9, 1.0, self._hit_ratio})
         for speed, hit_ratio, size in product(speeds, hit_ratios, self._pools_gb):
             test = db2.ReadTest(pool_gb=size, engine_speed=speed)
-            effect = self.scored.best(test, hit_ratio=hit_ratio)
+            effect = self._yours.best(test, hit_ratio=hit_ratio)
             rows.append((speed, hit_ratio, size, "CPU time", effect["cpu_rise_percent"]))
             rows.append((speed, hit_ratio, size, "Elapsed time", -effect["elapsed_cut_percent"]))
         explorer(
@@ -145,7 +153,9 @@ class ReadsCase:
             log_x=True,
             published=figures.printed_pools().assign(
                 speed=1.0, hit_ratio=values["hit_ratio"], what="CPU time"
-            ),
+            )
+            if self.system == "quiet"
+            else None,
             sliders=[
                 Slider("speed", "Engine speed", self.engine_speed),
                 Slider("hit_ratio", "Storage cache hit ratio", self._hit_ratio),
@@ -165,6 +175,13 @@ class ReadsCase:
         )
 
     @property
+    def _yours(self) -> Scored:
+        return self._model_of(self.system)
+
+    def _model_of(self, system: str) -> Scored:
+        return self.busy if system == "busy" else self.scored
+
+    @property
     def _hit_ratio(self) -> float:
         return self.cache_hit_percent / 100
 
@@ -175,14 +192,17 @@ class ReadsCase:
     @cached_property
     def _rise(self) -> Estimate:
         case = self.pool_gb, self.engine_speed
-        return Estimate.of(*figures.rise_samples(self.scored, [case], hit_ratio=self._hit_ratio))
+        return Estimate.of(*figures.rise_samples(self._yours, [case], hit_ratio=self._hit_ratio))
 
     @cached_property
     def _bill(self) -> dict[str, Estimate]:
+        return self._bill_on(self.system)
+
+    def _bill_on(self, system: str) -> dict[str, Estimate]:
         test = db2.ReadTest(
             pool_gb=self.pool_gb, engine_speed=self.engine_speed, reads_per_s=self.reads_per_s
         )
-        drawn = self.scored.drawn(test, hit_ratio=self._hit_ratio)
+        drawn = self._model_of(system).drawn(test, hit_ratio=self._hit_ratio)
         return {name: Estimate.of(samples) for name, samples in drawn.items()}
 
 

@@ -23,6 +23,8 @@ from ziolab.figures.cases import (
     with_range,
 )
 from ziolab.inference import Estimate, Samples
+from ziolab.model.change_errors import layout_extents, load_change_errors
+from ziolab.model.ziips import USUAL_TARGET_PERCENT
 from ziolab.notebook import quote_own, say
 from ziolab.notebook.quoting import requote
 from ziolab.paths import LogLayout
@@ -160,7 +162,8 @@ class SpinCase:
     def _wait_ratios(self, threads: int, rows: int) -> Samples:
         is_drawn = threads in figures.THREAD_COUNTS and rows == db2.ROWS_PER_COMMIT
         drawn = self.article if is_drawn else figures.effect_samples(self.scored, [threads], rows)
-        return drawn[f"wait:{threads}"]
+        extents = layout_extents(ZHPF, ZHYPERLINK)
+        return load_change_errors().widened(drawn[f"wait:{threads}"], extents)
 
     def _column(self, threads: int, rows: int) -> dict[str, str]:
         tests = (self._test(log, threads=threads, rows=rows) for log in (ZHPF, ZHYPERLINK))
@@ -182,9 +185,8 @@ def explain_ziips(ziips: int, busy_percent: float, today: float, after: float, n
         queueing = "and with the spin there would be more work than they could do"
     say(
         f"You have {counted(ziips, 'zIIP')}, {busy_percent:g}% busy. Today {today:.1%} of that "
-        f"work queues, {queueing}. To keep that share as low as it is today, you would need "
-        f"{counted(needed, 'zIIP')}. That is a strict test, which asks for another zIIP however "
-        "small the spin is."
+        f"work queues, {queueing}. To keep them within {USUAL_TARGET_PERCENT}% busy, which is the "
+        f"planner's usual target, you would need {counted(needed, 'zIIP')}."
     )
     quote_own("d", "zIIPs needed (engines)", ziips_needed=needed)
     quote_own(".1%", "Work that queues today (share)", queue_share_today=today)

@@ -1,4 +1,4 @@
-"""The study of two IBM reports on MQ at a distance.
+"""The study of four IBM reports on MQ at a distance.
 
 Its fit and its rival are in `ziolab.validation.at_a_distance`. Its verdicts are recorded as a
 study's are, but stay out of the book's scorecard, which covers the mainframe.
@@ -69,6 +69,7 @@ def _as_results(compared: pd.DataFrame) -> Results:
         source=STUDY,
         statement=statements,
         rule="value",
+        guided=np.where(compared["guided"], "yes", ""),
         relation="eq",
         verdict=np.where(compared["agrees"], "agrees", "disagrees"),
         unit=compared["quantity"].map(_UNITS).fillna("MB/s"),

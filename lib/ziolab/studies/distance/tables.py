@@ -108,6 +108,12 @@ def by_quantity(scored: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return totals | {words.split(" (")[0]: rows for words, rows in parts.items()}
 
 
+def by_test(scored: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """All the rates together, and then each curve."""
+    rates = scored[scored["quantity"] == "exchanges_per_s"]
+    return {"All the rates": rates, **{str(name): rows for name, rows in scored.groupby("curve")}}
+
+
 def fitted_priors() -> list[Prior]:
     """The parameters that the fit sets. Those of MQ on z/OS only lend their priors."""
     priors = delay_priors().values()

@@ -13,9 +13,18 @@ from ziolab.experiments import mq_zhyperwrite as mq
 from ziolab.experiments.mq_zhyperwrite import STUDY, bar_id, chart_model, curve_ids
 from ziolab.figures import Slider, explorer, new_figure
 from ziolab.figures.cases import YOURS, counted, show_cases, with_range
-from ziolab.inference import Estimate, Samples, propagate
+from ziolab.inference import Estimate, Samples, Values, propagate
+from ziolab.model.change_errors import (
+    Extents,
+    distance_extent,
+    layout_extents,
+    load_change_errors,
+    load_extent,
+)
 from ziolab.notebook import quote_own, say
 from ziolab.notebook.quoting import requote
+from ziolab.paths import LogLayout
+from ziolab.planning.site.draws import draw_number, value_sets
 from ziolab.studies.mq_zhyperwrite.figures import (
     GAIN_LABEL,
     MIRRORED,
@@ -71,23 +80,19 @@ class MirrorCase:
         """Say what zHyperWrite would do in this case."""
         small, large = map(self._gain, _SIZES.values())
         plain, mirrored, by_host = (self._rate(key, 2) for key in NAMES)
-        untested = []
-        if self.distance_km:
-            untested.append(
-                "IBM's mirror was at no distance. The model adds one round trip of light to each "
-                "write, and a real link may need more."
-            )
-        if (self.tasks, self.stripes) != (mq.TASKS, mq.STRIPES):
-            untested.append(
-                "The model was fitted with other tasks or stripes than yours, and nothing in the "
-                "report tests that change."
+        allowances = ""
+        if not self._is_as_published:
+            allowances = (
+                "Nothing in the report tests your settings. The intervals therefore allow for what "
+                "the planner's do: a longer fibre, a second round trip, and the errors that the "
+                "model has shown when the distance, the load or the stripes change."
             )
         say(
             f"Your case is {self._in_words}. With 2 KB messages, Metro Mirror leaves "
             f"{mirrored / plain:.0%} of the unmirrored log rate. Turning on zHyperWrite multiplies "
             f"the mirrored rate by {with_range(small, '.2f')}, and with 4 MB messages by "
             f"{with_range(large, '.2f')}. The brackets hold 90% intervals.",
-            " ".join(untested),
+            allowances,
         )
         quote_own(".1f", "Gain with 2 KB messages (times)", gain_at_2_kib=small)
         quote_own(".1f", "Gain with 4 MB messages (times)", gain_at_4_mib=large)
@@ -150,12 +155,36 @@ class MirrorCase:
 
     def _samples(self, *keys: str) -> Mapping[str, Samples]:
         """Return these bars for this case. Each is simulated once, when it is first needed."""
-        if (self.distance_km, self.tasks, self.stripes) == (0, mq.TASKS, mq.STRIPES):
+        if self._is_as_published:
             return self.scored.samples
-        new = [key for key in keys if key not in self._drawn]
-        bars = chart_model(new, self.scored.model, **self._settings)
-        self._drawn.update(propagate(bars, self.scored.fit))
+        new, guesses = [key for key in keys if key not in self._drawn], value_sets(mq.MACHINE)
+
+        def bars(values: Values) -> Values:
+            guess = guesses[draw_number(values)]
+            fibre = {"distance_km": self.distance_km * guess["route"] * guess["round_trips"]}
+            return chart_model(new, self.scored.model, **self._settings | fibre)(values)
+
+        for key, rates in propagate(bars, self.scored.fit).items():
+            self._drawn[key] = load_change_errors().widened(rates, self._extents(mq.bar_of(key)))
         return self._drawn
+
+    @property
+    def _is_as_published(self) -> bool:
+        return (self.distance_km, self.tasks, self.stripes) == (0, mq.TASKS, mq.STRIPES)
+
+    def _extents(self, bar: mq.Bar) -> Extents:
+        """Say how far one bar of this case lies from the runs to which the model was fitted."""
+        mirror = mq.MIRRORS[bar.configuration]
+        test = mq.ChartTest(message_kib=bar.size_kib, mirror=mirror, **self._settings)
+        further_km, write_us = (
+            self.distance_km * (mirror != "none"),
+            self.scored.best(test)["io_time_us"],
+        )
+        return {
+            **layout_extents(LogLayout(mq.STRIPES), test.layout),
+            "load": load_extent(mq.TASKS - 1, self.tasks - 1),
+            "distance": distance_extent(further_km, write_us),
+        }
 
     def _gain(self, message_kib: int) -> Estimate:
         before, after = keys = [bar_id("log-rate", message_kib, key) for key in MIRRORED]

@@ -50,7 +50,7 @@ def predict(
         loads = {k: v for k, v in load_figures(model, values).items() if k in calibration}
         return loads | {
             elapsed_id(*run): model(values, job_run(*run, calibration))["elapsed_s"]
-            for run in _held_out_runs()
+            for run in held_out_runs()
         }
 
     measured = {elapsed_id(job): np.array([calibration[elapsed_id(job)]]) for job in sas.JOBS}
@@ -66,11 +66,11 @@ def naive(calibration: Values) -> dict[str, float]:
     return {
         elapsed_id(job, protocol, size): calibration[elapsed_id(job)]
         * (rates["ccw"] / rates[protocol])
-        for job, protocol, size in _held_out_runs()
+        for job, protocol, size in held_out_runs()
     }
 
 
-def _held_out_runs() -> Iterator[tuple[str, str, int]]:
+def held_out_runs() -> Iterator[tuple[str, str, int]]:
     for job, protocol, block_bytes in product(sas.JOBS, sas.PROTOCOLS, _TABLES):
         if (protocol, block_bytes) != ("ccw", sas.BLOCK_BYTES):
             yield job, protocol, block_bytes

@@ -211,3 +211,16 @@ def show_errors(scored: study.Scored, versions: Mapping[str, Mapping[str, float]
 
 def _in_words(key: Key) -> str:
     return ", ".join(_WORDS.get(part, part) for part in key)
+
+
+def show_other_table(learnt: pd.DataFrame) -> None:
+    """Show the result of `learn_on_each_table`, beside the values that we assumed."""
+    columns = {"As assumed": {each.meaning: f"{each.value:.2f}" for each in sas.ASSUMPTIONS}}
+    for member, row in learnt.iterrows():
+        columns[f"Learnt on the {member} data set"] = {
+            **{each.meaning: f"{row[each.name]:.2f}" for each in sas.ASSUMPTIONS},
+            "Error on the other data set, as assumed": f"{row['assumed_error']:.1%}",
+            "Error on the other data set, as learnt": f"{row['learnt_error']:.1%}",
+        }
+    table = pd.DataFrame(columns).fillna("").rename_axis("Quantity")
+    show_table(table, "A side experiment: the four guesses, learnt on one data set at a time")
