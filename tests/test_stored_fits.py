@@ -20,7 +20,7 @@ from ziolab.studies.mq_zhyperwrite import side_fits
 from ziolab.studies.mq_zhyperwrite.fitting import search
 
 HASHES = current_hashes()
-JOINT = {"joint", BORROWED_FIT, "cross-validation"}
+JOINT = {"joint", BORROWED_FIT, "change-errors"}
 
 
 def changed():
@@ -45,7 +45,7 @@ def test_a_stored_result_comes_from_todays_inputs_and_code(name):
 )
 def test_a_changed_figure_outdates_just_the_results_that_used_it(edit_data, file, key, stale):
     edit_data(file, {key: {"value": 33}})
-    assert changed() == {"joint", "cross-validation", *stale}
+    assert changed() == {"joint", "change-errors", *stale}
 
 
 @pytest.mark.parametrize("part, stale", [("z14", set(HASHES)), ("z16", JOINT)])
@@ -77,8 +77,8 @@ def library(tmp_path, monkeypatch):
         ("experiments/db2_striping.py", "variation=1)", "variation=2)", set()),
         ("studies/mq_zhyperwrite/fitting.py", "_ROUNDS = 5", "_ROUNDS = 6", {"mq-zhyperwrite"}),
         ("studies/borrowed_machine.py", '"db2", "site")', '"site")', {BORROWED_FIT}),
-        ("validation/rivals.py", "math.log(4)", "math.log(5)", {"cross-validation"}),
-        ("validation/rules.py", "TOLERANCE = 0.10", "TOLERANCE = 0.11", {"cross-validation"}),
+        ("validation/rivals.py", "math.log(4)", "math.log(5)", {"change-errors"}),
+        ("validation/rules.py", "TOLERANCE = 0.10", "TOLERANCE = 0.11", {"change-errors"}),
     ],
 )
 def test_changed_code_outdates_just_the_results_that_reach_it(library, file, old, new, stale):

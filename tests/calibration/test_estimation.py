@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from ziolab.calibration import Observation, estimate, fitted_observations, load_observations
-from ziolab.calibration.joint import all_setups, joint_priors
+from ziolab.calibration.joint import all_setups, joint_priors, no_slower_than_lenders
 from ziolab.experiments import mq_zhyperwrite as mq
 from ziolab.experiments.mq_zhyperwrite import PARAMETERS, Rig, report_layout
 from ziolab.experiments.setups import Setup
 from ziolab.inference import central_values
-from ziolab.model import build_logger
+from ziolab.model import build_logger, load_fit
 from ziolab.paths import LogLayout
 from ziolab.studies.mq_zhyperwrite.fitting import fit_inputs, search
 from ziolab.validation import calibration, outside
@@ -111,5 +111,31 @@ def test_the_joint_table_scores_exactly_the_outside_figures_that_guided_nothing(
     rows = outside.check_rows()
     due = {key for key, row in rows.items() if row["basis"] == "predicted" and is_one_figure(row)}
     scored = {each.id for each in load_observations() if each.scored and each.id in rows}
+    marked = {each.id for each in load_observations() if each.guided or each.is_bound}
     assert due - scored == {"MQMFT-02", "MQMFT-03"}  # The track formula has no parameter to fit.
-    assert scored <= due
+    assert due == {key for key in scored | due if key not in marked}
+
+
+def test_a_figure_that_guided_the_model_or_is_only_a_bound_is_marked_alike_in_both_tables():
+    rows = outside.check_rows()
+    for each in load_observations():
+        if each.id in rows:
+            assert each.guided == (rows[each.id]["basis"] == "guided"), each.id
+            assert each.is_bound == (rows[each.id]["rule"] == "bound"), each.id
+
+
+def test_a_newer_part_keeps_a_slower_value_only_if_every_draw_agrees():
+    fit = load_fit()
+
+    def with_ratios(name, lender, best, *ratios):
+        draws = [{**fit.values, name: ratio * fit.values[lender]} for ratio in ratios]
+        moved = replace(fit, values={**fit.values, name: best * fit.values[lender]}, draws=draws)
+        return no_slower_than_lenders(moved).values[name] / fit.values[lender]
+
+    time = "ds8880.volume.page_us", "ds8870.volume.page_us"
+    rate = "ds8880.cache.drain_mb_per_s", "ds8870.cache.drain_mb_per_s"
+    older = "ds8800.volume.page_us", "ds8870.volume.page_us"
+    assert with_ratios(*time, 1.1, 0.9, 1.3) == with_ratios(*rate, 0.9, 0.7, 1.1) == 1
+    assert with_ratios(*time, 1.1, 1.05, 1.3) == pytest.approx(1.1)
+    assert with_ratios(*rate, 1.1, 0.9, 1.3) == pytest.approx(1.1)
+    assert with_ratios(*older, 1.1, 0.9, 1.3) == pytest.approx(1.1)

@@ -64,6 +64,30 @@ class Section:
         return next(row[1:] for row in self.rows if row[0] == label)
 
 
+def test_a_case_near_a_test_that_the_striping_model_missed_is_told_so():
+    assert "where IBM measured −22%" in Section("db2-striping", pages_per_commit=128).words
+    assert "missed" not in Section("db2-striping", pages_per_commit=46).words
+
+
+def test_a_readers_stripes_get_the_planners_error():
+    yours, *_ = Section("db2-striping", pages_per_commit=46.4).row("Change (%)")
+    low, high = map(float, re.findall(r"-?\d+", yours.replace("−", "-"))[1:])
+    assert low < -48 and high > 10
+
+
+def test_a_busy_system_pays_far_less_for_its_spinning():
+    quiet, busy = (
+        float(Section("db2-zhyperlink-2019", system=kind).quoted["extra_engines"])
+        for kind in ("quiet", "busy")
+    )
+    assert 0 < busy < quiet / 2
+
+
+def test_full_disks_at_a_distance_come_with_the_loss_that_ibm_measured():
+    full = Section("distance", distance_km=300, requesters_per_log=40, message_kib=200)
+    assert "known miss" in full.words and "known miss" not in Section("distance").words
+
+
 def test_every_study_has_the_section():
     assert set(STUDY_IDS) <= set(PAGES)
 

@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from ziolab.evidence import load_claims
-from ziolab.planning import plan, predict, sweep
+from ziolab.planning import plan, predict
 from ziolab.planning.advice.published_gains import PUBLISHED_GAINS, STRIPED_CEILING
 from ziolab.resources import data_dir
 from ziolab.scenario import load_scenario
@@ -27,13 +27,10 @@ def test_each_quoted_gain_is_the_published_figure():
 
 
 def test_a_gain_that_passes_ibms_has_ibms_beside_it(example):
-    site, linked = example("mq-dual", **NEXT_DOOR), {"log.protocol": "zhyperlink"}
-    advice = plan(site)
-    assert "up to 3.5 times" in advice.recommendation
+    advice = plan(example("mq-dual", **NEXT_DOOR))
     assert "up to 3.5 times" in str(advice.options["zhyperlink"].to_json()["reasons"])
     assert advice.options["zhyperwrite"].published_gain == ""
-    assert "up to 3.5 times" in str(predict(site, linked).warnings)
-    assert "up to 3.5 times" in sweep(site, {"log.protocol": ["zhyperlink"]})["note"][0]
+    assert "doubt" not in str(advice.to_json())
 
 
 @pytest.mark.parametrize("product, release", [("db2", "Db2 12"), ("mq", "MQ 9.4")])
@@ -60,16 +57,13 @@ def test_a_pool_with_room_is_not_told_to_add_an_engine(ziolab, answer, case):
     assert "add a zIIP first to stay within 20%" in str(link["reasons"])
 
 
-def test_a_recommendation_of_stripes_carries_its_doubt(example):
-    heavy = {"commits_per_s": 600, "log_kib_per_commit": 170}
-    advice = plan(example("mq-mirrored", workload=heavy, mirror__hyperswap=False))
-    assert (advice.recommended, "extrapolation" in advice.recommendation) == ("stripe", True)
-
-
 def test_near_the_ceiling_room_counts_for_more_than_the_transactions_time(example):
-    site = example("db2-mirrored", measured__transaction_ms=200, log__stripes=1)
-    advice = plan(site, {"workload.commits_per_s": 72_000})
-    assert advice.recommended == "stripe"
+    site = example("db2-mirrored", measured=None, log__stripes=1, log__protocol="zhyperlink")
+    site = site.changed({"mirror": None, "log.zhyperlink_sync_percent": 5})
+    ceiling_per_s = predict(site).metrics["ceiling_commits_per_s"].value
+    site = site.changed({"measured.transaction_ms": 200})
+    advice = plan(site, {"workload.commits_per_s": 0.8 * ceiling_per_s})
+    assert advice.recommended == "fewer_fallbacks"
     assert "share of the ceiling in use should fall" in advice.recommendation
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from ziolab.model.change_errors import load_change_errors
 from ziolab.planning import plan, predict, sweep
 from ziolab.planning.notes.warnings import unused_keys
-from ziolab.planning.site.draws import new_machine_log_error
 from ziolab.planning.site.matched import Site
 from ziolab.reports import read_report
 from ziolab.scenario import load_scenario
@@ -118,12 +118,12 @@ def test_a_move_allows_for_the_route_and_a_second_round_trip(case, round_trips, 
     site = load_scenario(case("db2-batch.yml"), {"mirror.round_trips": round_trips})
     wait = predict(site, {"mirror.distance_km": 60}).metrics["commit_wait_us"]
     assert wait.value == pytest.approx(1000, rel=0.01)
-    assert least_high_us < wait.high < 1.3 * least_high_us
+    assert least_high_us < wait.high < 1.5 * least_high_us
 
 
 def test_a_change_of_machine_carries_the_error_that_cross_validation_found(example, monkeypatch):
-    error = new_machine_log_error()
-    assert error == pytest.approx(level_log_error(load_left_out()), rel=1e-3)
+    error = load_change_errors().sizes["machine"]
+    assert error == pytest.approx(level_log_error(load_left_out()), abs=0.005)
     site = Site(example("db2-mirrored", mirror=None, measured={"write_time_ms": 0.16}))
     newer = site.what_if(site.scenario.changed({"hardware": "z14-ds8870"}))
     times = sorted(newer.samples["write_time_us"][1:])

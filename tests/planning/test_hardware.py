@@ -3,6 +3,7 @@
 import codecs
 import shutil
 
+import numpy as np
 import pytest
 
 from ziolab.planning import plan, predict, sweep
@@ -52,7 +53,17 @@ def test_hardware_that_nobody_measured_has_wider_ranges_and_every_answer_says_so
     assert after.metrics["write_time_us"].value == pytest.approx(
         before.metrics["write_time_us"].value
     )
-    assert width(after.metrics["write_time_us"]) > width(before.metrics["write_time_us"])
+    # With 32 draws, one figure's width is too rough to show a modest difference.
+    times = ("write_time_us", "commit_wait_us", "ceiling_commits_per_s")
+    answers = [
+        [
+            predict(example(name, hardware=each.hardware)).metrics
+            for name in ("mq-dual", "db2-local")
+        ]
+        for each in (older, newer)
+    ]
+    was, now = (np.mean([width(m[key]) for m in each for key in times]) for each in answers)
+    assert now > was
     assert "write times on a DS8A00" in str(after.assumptions)
     grid = sweep(older, {"hardware": ["z15-ds8900f", "z17-ds8a00", "z14-ds8870"]})
     assert "no measurement of a DS8A00" in str(grid.attrs["assumptions"])

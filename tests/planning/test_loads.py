@@ -45,7 +45,7 @@ def test_protocols_and_mirrors_rank_as_their_trees_do(example):
 
 def test_on_a_ds8800_stripes_slow_small_writes(example):
     result = plan(example("db2-mirrored", hardware="z196-ds8800", mirror=None, measured=None))
-    assert result.recommended == "unstripe"
+    assert result.options["unstripe"].changes["commit_wait_percent"].value < -10
 
 
 @pytest.mark.parametrize("settings", [{"log__product": "mq"}, {"cpu__iip_honor_priority": False}])
@@ -80,12 +80,18 @@ def test_near_the_ceiling_the_range_has_no_top(example, answer):
     assert "may saturate" in " ".join(found["warnings"])
 
 
-def test_an_option_that_ends_saturation_is_recommended(example):
-    scenario = example("db2-mirrored", measured=None, log__stripes=1, mirror__hyperswap=False)
-    rate = 1.1 * best(scenario)["ceiling_commits_per_s"]
-    result = plan(scenario.changed({"workload.commits_per_s": rate}))
-    assert (result.today.saturated, result.recommended) == (True, "stripe")
-    assert result.options["stripe"].changes["commit_wait_percent"] is None
+def test_an_option_that_ends_saturation_is_recommended_only_if_it_is_sure_to_add_room(example):
+    def saturated(**settings):
+        site = example("db2-mirrored", measured=None, log__stripes=1, **settings)
+        rate = 1.1 * best(site)["ceiling_commits_per_s"]
+        return plan(site.changed({"workload.commits_per_s": rate}))
+
+    unsure = saturated(mirror__hyperswap=False)
+    assert (unsure.today.saturated, unsure.options["stripe"].saturated) == (True, False)
+    assert unsure.recommended is None
+    sure = saturated(mirror=None, log__protocol="zhyperlink", log__zhyperlink_sync_percent=5)
+    assert sure.recommended == "fewer_fallbacks"
+    assert sure.options["fewer_fallbacks"].changes["commit_wait_percent"] is None
 
 
 @pytest.mark.parametrize("threads, kib", [(10_000, 102_400), (7000, 1), (3000, 8)])

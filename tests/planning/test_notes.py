@@ -7,7 +7,6 @@ import pytest
 
 from ziolab.cli.plan_text import plan_text
 from ziolab.planning import plan
-from ziolab.planning.advice.published_gains import Passes
 from ziolab.planning.advice.recommendation import Advice
 from ziolab.planning.advice.ziips import ZiipAdvice
 from ziolab.planning.notes.assumptions import Assumption
@@ -54,12 +53,11 @@ def test_advice_on_ziips_is_given_once_whatever_its_words(example, reworded):
         assert (reworded(ZiipAdvice.ADD_TODAY) in summary_notes(found)) is not spins
 
 
-def test_a_laboratorys_times_and_a_doubtful_gain_are_told_whatever_their_words(example, reworded):
+def test_a_laboratorys_times_are_told_whatever_their_words(example, reworded):
     site = example("mq-dual", log__stripes=1, log__host_to_storage_m=40, hardware="z16-ds8900f")
     found = plan(site.changed({"mirror.mode": "none", "workload.message_kib": [1]}))
     text = plan_text(found, details=False)
     assert reworded(Assumption.NOT_MATCHED) in found.assumptions and "a laboratory's times" in text
-    assert text.count(reworded(Passes.IN_THE_WAIT)) == 1
 
 
 def test_public_attributes_are_plain_strings(example):

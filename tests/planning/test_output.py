@@ -11,7 +11,7 @@ from ziolab.scenario.schema import KEYS
 MOST_OPTIONS = ("--set", "log.stripes=4", "--set", "log.protocol=ccw")
 
 
-@pytest.mark.parametrize("command, opening", [("predict", "A commit waits"), ("plan", "Unstripe,")])
+@pytest.mark.parametrize("command, opening", [("predict", "A commit waits"), ("plan", "Turn on")])
 def test_text_leads_with_the_answer_and_fits_80_columns(ziolab, command, opening):
     text = ziolab(command, "db2-local", *MOST_OPTIONS, *["--details"] * (command == "plan")).out
     assert text.startswith(opening)

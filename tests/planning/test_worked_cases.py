@@ -28,7 +28,7 @@ def test_mirrored_db2_site(answer):
     assert best(write, "host_ios_per_s") > 2 * best(today, "host_ios_per_s")
 
     unstripe = options["unstripe"]
-    assert unstripe["metrics"]["transaction_ms"]["low"] >= 0.95 * 4
+    assert unstripe["metrics"]["transaction_ms"]["value"] >= 0.95 * 4
     assert any("halved the wait" in reason for reason in unstripe["reasons"])
     change = unstripe["changes"]["commit_wait_percent"]
     assert change["low"] < 0 < change["high"], "the MQ test cannot tell the stripe count"

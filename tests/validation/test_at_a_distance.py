@@ -25,6 +25,7 @@ def figure(quantity, locator, **settings):
         for each in FIGURES
         if each.quantity == quantity
         and locator in each.locator
+        and each.source in ("MQIO", "MQM2002")
         and settings.items() <= vars(each.test).items()
     )
     return found
@@ -62,6 +63,21 @@ def test_a_lone_exchange_pays_one_round_trip_for_each_write():
     assert added_us == pytest.approx(1000 * after["writes_per_exchange"], rel=0.01)
 
 
+def test_a_large_write_pays_a_second_round_trip():
+    def added_us(pages):
+        near = DelayTest(rig="san", size_bytes=4096 * pages, requesters=0)
+        rates = (replace(near, delay_us=us).measure(PRIORS)["raw_mb_per_s"] for us in (1000, 0))
+        return 4096 * pages * (1 / next(rates) - 1 / next(rates))
+
+    assert (added_us(8), added_us(9)) == pytest.approx((1000, 2000))
+
+
+def test_the_reports_that_chose_the_second_trip_are_guided_and_the_others_are_not():
+    predicted = load_delay_figures("predicted")
+    assert {each.source for each in predicted if each.guided} == {"MQIO", "MQM2002"}
+    assert {each.source for each in predicted if not each.guided} == {"MQM2003", "MQRDQM"}
+
+
 def test_paced_requesters_keep_their_pace_until_the_log_cannot():
     paced = DelayTest(rig="san", size_bytes=2048, requesters=60, paced_per_s=10)
     assert paced.measure(PRIORS)["exchanges_per_s"] == pytest.approx(600)
@@ -71,9 +87,10 @@ def test_paced_requesters_keep_their_pace_until_the_log_cannot():
 @pytest.mark.parametrize(
     "quantity, locator, settings, by_hand",
     [
-        ("exchanges_per_s", "Figure 23", {"delay_us": 1000}, 60 / (60 / 8360 + 0.003)),
-        ("exchange_us", "Figure 24", {"delay_us": 1000}, 950 + 3000),
-        ("exchanges_per_s", "Table 10", {"size_bytes": 256}, 400 / (360 / 107_770 + 0.006)),
+        ("exchanges_per_s", "Figure 23", {"delay_us": 1000}, 60 / (60 / 8360 + 0.006)),
+        ("exchange_us", "Figure 24", {"delay_us": 1000}, 950 + 6000),
+        ("exchange_us", "Table 10", {"size_bytes": 256}, 600 + 6000),
+        ("exchanges_per_s", "Table 10", {"size_bytes": 256}, 400 / (360 / 107_770 + 0.012)),
         ("write_kb", "Figure 22", {"delay_us": 8000}, 12.274),
         ("write_us", "Table 12", {"rig": "nfs1", "requesters": 60, "delay_us": 100}, 793 + 100),
         (

@@ -50,7 +50,7 @@ class ChangeErrors:
         logs = np.zeros(draws)
         for kind, extent in extents.items():
             logs += self.sizes.get(kind, 0.0) * extent * normal_scores(f"change {kind}", draws)
-        return np.exp(np.r_[0.0, logs])
+        return np.exp(np.insert(logs, 0, 0.0))
 
     def widened(self, ratios: Samples, extents: Extents) -> Samples:
         """Add the error to samples of a time or a rate after a change, or of its ratio."""
@@ -101,7 +101,7 @@ def distance_extent(further_km: float, write_us: float) -> float:
 
 
 def load_extent(others_before: float, others_after: float) -> float:
-    """Return the extent of a change of load, from the other commits that one finds waiting.
+    """Return the extent of a change of load, from the other commits that one has to contend with.
 
     It is the logarithm of the growth in that crowd, in which a commit counts itself. More work for
     a log that stays nearly idle is therefore hardly a change at all.

@@ -236,6 +236,7 @@ def _machines(claims: Mapping[str, Claim]) -> Iterator[Question]:
 
 
 def _unmatched(claims: Mapping[str, Claim]) -> Iterator[Question]:
+    tests: list[tuple[float, Settings, Claim]]
     tests = [(kib, _NEWER, _on_the_ds8900f(claims, kib)) for kib in _SOME_SIZES_KIB]
     for source in ("MQZ14", "MQZ15"):
         tests += [(4096, {}, claims[f"{source}-01"]), (4096, _COMPRESS, claims[f"{source}-02"])]

@@ -59,7 +59,7 @@ def load_left_out(by: LeftOut = "publication") -> pd.DataFrame:
     `inside` if any value that would be printed as it was lies in the interval. A bound has no
     error, and is `inside` unless the whole interval lies above it.
     """
-    rows = pd.read_csv(table_path(by), index_col="id").fillna({"guided": ""})
+    rows = pd.read_csv(table_path(by), index_col="id", converters={"guided": str})
     is_change, is_bound = (rows["kind"] == kind for kind in ("change", "bound"))
     scale = (rows["published"].abs() / 100).mask(is_change, 1.0).mask(is_bound)
     lowest, highest = rows["low"] - rows["resolution"], rows["high"] + rows["resolution"]

@@ -42,7 +42,7 @@ def show_scores(scopes: Mapping[str, pd.DataFrame]) -> None:
             f"{levels}: median width of an interval": f"±{score.half_width_percent:.0f}%",
             f"{changes}: median error": f"{score.change_error_points:.1f} points",
             f"{changes}: the rival's error": f"{score.naive_change_error_points:.1f} points",
-            "Share of a publication's figures inside the 90% intervals": f"{score.coverage_percent:.0f}%",
+            "Share inside the 90% intervals": f"{score.coverage_percent:.0f}%",
         }
     caption = "How well the model predicts figures that its fit did not see"
     show_table(pd.DataFrame(columns).rename_axis("Score"), caption)

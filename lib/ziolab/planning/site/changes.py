@@ -16,6 +16,9 @@ from ziolab.planning.site.runs import Adjustment, SiteRun
 from ziolab.scenario import Scenario
 from ziolab.solvers import ClosedLoad, OpenLoad
 
+# By our judgement, a pause of up to this many waits is work, and any more of it is idle.
+_WORKING_WAITS = 10
+
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
@@ -59,23 +62,30 @@ def change_from(today: Match, scenario: Scenario, run: SiteRun, *, is_measured: 
         known = replace(known, archive_compression_percent=0, distance_km=0)
     # Both loads are given today's wait, so that a faster log does not count as a lighter load.
     wait_us = was.write_time_us if was.is_saturated else was.commit_wait_us
-    before, after = (_others_waiting(each.load, wait_us) for each in (today.run, run))
+    before, after = (_crowds(each.load, wait_us) for each in (today.run, run))
+    growth = max(map(load_extent, before, after), key=abs)
     further_km = now.logger.layout.distance_km - known.distance_km
     extents = {
         **layout_extents(known, now.logger.layout, now.copy_cache_share),
-        "load": load_extent(before, after),
+        "load": growth,
         "distance": distance_extent(further_km, now.write_time_us),
         "machine": float(scenario.hardware != today.scenario.hardware),
     }
     return Change(
         extents=extents,
-        pause_extent=load_extent(before * is_measured, after),
+        pause_extent=growth + (0 if is_measured else load_extent(0, before[0])),
         fewest_forces=min((now.write_time_us + now.logger.host_us) / now.commit_wait_us, 1),
     )
 
 
-def _others_waiting(load: OpenLoad | ClosedLoad, wait_us: float) -> float:
-    """Return how many other commits an arriving one finds waiting, by Little's law."""
+def _crowds(load: OpenLoad | ClosedLoad, wait_us: float) -> tuple[float, float]:
+    """Return how many others a commit finds waiting, and how many waiting or working.
+
+    Both follow from Little's law. Threads that are working can delay each other too.
+    """
     if isinstance(load, OpenLoad):
-        return load.commits_per_s * wait_us / 1e6
-    return (load.threads - 1) * wait_us / (wait_us + float(load.thinks_us.mean()))
+        waiting = load.commits_per_s * wait_us / 1e6
+        return waiting, waiting
+    pause_us = float(load.thinks_us.mean())
+    per_us = (load.threads - 1) / (wait_us + pause_us)
+    return per_us * wait_us, per_us * (wait_us + min(pause_us, _WORKING_WAITS * wait_us))
