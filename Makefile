@@ -25,6 +25,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+	npx --yes @biomejs/biome@2.2.4 lint --error-on-warnings
 
 pdf: .venv/.book
 	$(BIN)/ziolab book --pdf

@@ -31,7 +31,7 @@ sphinx:
     html_math_renderer: mathml
     # Jupyter Book would add everything under a top-level _static to every page.
     html_static_path: [book/_static]
-    html_css_files: [components.css, site.css]
+    html_css_files: [components.css, moving.css, site.css]
     html_favicon: book/_static/favicon.svg
     html_copy_source: false
     # Left unset, the theme logs an error on a reader's first page.

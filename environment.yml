@@ -8,10 +8,12 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - altair>=6
+  - anywidget>=0.9.13
   - filelock>=3.12
   - hatchling>=1.27
   - ipykernel>=6.29
   - ipython>=8.20
+  - ipywidgets>=7.7
   - jinja2>=3.1
   - jupyter-book>=1.0.4,<2
   - jupyter_client>=8

@@ -42,8 +42,8 @@ def displayed(monkeypatch):
     """The outputs that code adds to its cell, as they would be stored in a notebook."""
     outputs = []
 
-    def display(data, metadata=None, raw=False):
-        outputs.append({"data": data, "metadata": metadata})
+    def display(data, metadata=None, raw=False, **options):
+        outputs.append({"data": data, "metadata": metadata, **options})
 
     monkeypatch.setattr("IPython.display.display", display)
     return outputs

@@ -1,7 +1,10 @@
 // Sliders choose rows of a grid that the library computed. Nothing is modelled here.
 (() => {
-  const format = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 4 });
-  const show = (number) => (number == null ? "–" : format.format(number).replace("-", "−"));
+  function show(number) {
+    if (number == null) return "–";
+    const rounding = Math.abs(number) < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 };
+    return number.toLocaleString("en-GB", rounding).replace("-", "−");
+  }
 
   function addRow(section, tag, texts) {
     const row = section.insertRow();
@@ -40,7 +43,17 @@
     // Vega measures its box only when the window changes, before the sidebars have settled.
     new ResizeObserver(() => box.clientWidth && view.width(box.clientWidth).runAsync()).observe(box);
 
+    // A finger cannot hover, so a tap or a click writes the value below the chart.
+    const picked = explorer.querySelector(".explorer-picked");
+    const invitation = picked.textContent;
+    view.addEventListener("click", (_, item) => {
+      const { series, x, y } = item?.datum ?? {};
+      if (x == null) return;
+      picked.textContent = `${series}. ${chart.x_label}: ${show(x)}. ${chart.y_label}: ${show(y)}.`;
+    });
+
     async function update() {
+      picked.textContent = invitation;
       const positions = sliders.map((slider) => slider.valueAsNumber);
       sliders.forEach((slider, n) => {
         const text = chart.sliders[n].stops[positions[n]];
@@ -56,7 +69,11 @@
     }
 
     let queue = update();
-    for (const slider of sliders) slider.addEventListener("input", () => (queue = queue.then(update)));
+    for (const slider of sliders) {
+      slider.addEventListener("input", () => {
+        queue = queue.then(update);
+      });
+    }
     await queue;
     explorer.classList.add("ready");
   }

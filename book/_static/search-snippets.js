@@ -2,6 +2,6 @@
 Search.htmlToText = (html, anchor) => {
   const page = new DOMParser().parseFromString(html, "text/html");
   const part = (anchor && page.getElementById(anchor.slice(1))?.closest("section")) || page;
-  const paragraphs = [...part.querySelectorAll("article p")];
+  const paragraphs = [...part.querySelectorAll("article p:not(summary p)")];
   return paragraphs.map((paragraph) => paragraph.textContent).join(" ");
 };

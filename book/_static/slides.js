@@ -28,5 +28,23 @@
   Reveal.on("pdf-ready", () => {
     for (const slide of document.querySelectorAll("section")) slide.removeAttribute("aria-hidden");
   });
+  // The speaker's view is reveal.js's own window, which a deck can reach from its preview there.
+  const notes = /receiver/.test(location.search) && parent.document.querySelector("#speaker-controls");
+  if (notes && !notes.dataset.mended) {
+    notes.dataset.mended = "yes";
+    parent.document.head.insertAdjacentHTML(
+      "beforeend",
+      `<meta name="viewport" content="width=device-width, initial-scale=1">
+      <style>
+        #speaker-controls { box-sizing: border-box; overflow-wrap: anywhere; }
+        @media (max-width: 600px) {
+          #upcoming-slide, #speaker-layout { display: none; }
+          body #current-slide { width: 100% !important; height: 32% !important; padding: 0; }
+          body #speaker-controls { top: 32% !important; width: 100% !important; height: 68% !important; }
+        }
+      </style>`,
+    );
+    Reveal.on("slidechanged", () => notes.scrollTo(0, 0));
+  }
   phone.addEventListener("change", () => Reveal.configure(shape()));
 })();

@@ -3,8 +3,9 @@ document.querySelectorAll(".table-scroll, .pst-scrollable-table-container").forE
   const cue = Object.assign(document.createElement("p"), { className: "table-cue" });
   cue.textContent = "Scroll the table sideways for more columns →";
   box.before(cue);
-  const update = () => (cue.hidden = box.scrollWidth - box.clientWidth <= 1);
+  const update = () => cue.toggleAttribute("hidden", box.scrollWidth - box.clientWidth <= 1);
   const observer = new ResizeObserver(update);
-  [box, box.querySelector("table")].forEach((each) => observer.observe(each));
+  observer.observe(box);
+  observer.observe(box.querySelector("table"));
   update();
 });

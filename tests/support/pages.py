@@ -12,8 +12,8 @@ from ziolab.validation import STUDY_IDS, load_study
 def collecting():
     outputs = []
 
-    def display(data, metadata=None, raw=False):
-        outputs.append({"data": data, "metadata": metadata})
+    def display(data, metadata=None, raw=False, **options):
+        outputs.append({"data": data, "metadata": metadata, **options})
 
     with (
         mock.patch("IPython.display.display", display),

@@ -9,10 +9,20 @@ from ziolab.notebook import show_table
 from ziolab.validation import STUDY_IDS, accuracy, display, rules, verdict_counts
 from ziolab.validation.accuracy import held_out_errors, unguided
 
+_VERDICT_COLUMNS = {"Agree": "agrees", "Disagree": "disagrees", "Inconclusive": "inconclusive"}
+
 
 def show_bases(scorecard: pd.DataFrame) -> None:
     """Show the number of statements with each basis and verdict."""
-    show_table(display.summary_table(scorecard), "Every figure and statement, by how we used it")
+    table = display.summary_table(scorecard)
+    queries = {
+        "Claims": "basis={}, all",
+        **{name: f"basis={{}}&verdict={verdict}" for name, verdict in _VERDICT_COLUMNS.items()},
+        "Guided": "basis={}, guided",
+        "Restated": "basis={}, restated",
+    }
+    filters = {name: list(map(query.format, table["Basis"])) for name, query in queries.items()}
+    show_table(table, "Every figure and statement, by how we used it", filters=filters)
 
 
 def predictions_figure(scorecard: pd.DataFrame) -> Figure:
@@ -60,4 +70,9 @@ def show_coverage(scorecard: pd.DataFrame) -> None:
         width = f"±{each.median_half_width_percent:.0f}%" if each.figures else None
         rows.append((study, inside, width, *verdict_counts(part).values()))
     columns = ["Study", "Inside the interval", "Median width", "Agree", "Disagree", "Inconclusive"]
-    show_table(pd.DataFrame(rows, columns=columns), "Each study's predictions and their intervals")
+    filters = {
+        name: [f"study={study}&basis=predicted&verdict={verdict}" for study in STUDY_IDS]
+        for name, verdict in _VERDICT_COLUMNS.items()
+    }
+    caption = "Each study's predictions and their intervals"
+    show_table(pd.DataFrame(rows, columns=columns), caption, filters=filters)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import nbformat
 
+from ziolab.course.first_page import with_first_page
 from ziolab.course.marking import marking_files
 from ziolab.runner.links import LOCAL_LINK
 from ziolab.runner.notebooks import Notebook, is_solution_heading, notebook_text, tags
@@ -19,17 +20,17 @@ _SIGN_OF_SOLUTIONS = re.compile(rb'(?m)^ *"solution",?\s*$|^<details class="solu
 
 
 def whole_copy() -> dict[Path, bytes]:
-    return starter_files() | marking_files()
+    return with_first_page(starter_files() | marking_files())
 
 
 def student_copy(folder: Path) -> dict[Path, bytes]:
     """The files for a student. It is an error if `folder` holds solutions already."""
-    whole = whole_copy()
+    whole = starter_files() | marking_files()
     kept = {place: content for place, content in whole.items() if not _is_for_lecturers(place)}
     for place in (place for place in whole if (folder / place).is_file()):
         if place not in kept or _SIGN_OF_SOLUTIONS.search((folder / place).read_bytes()):
             raise ValueError(f"{folder / place} has solutions in it: give --student a new folder")
-    return {place: _without_solutions(place, content, kept) for place, content in kept.items()}
+    return with_first_page({place: _without_solutions(place, kept[place], kept) for place in kept})
 
 
 def _is_for_lecturers(place: Path) -> bool:

@@ -11,8 +11,8 @@ c = get_config()
 c.CourseDirectory.course_id = "waiting-for-the-write"
 # Each answer already has a blank, so a notebook with no answers still runs to its end.
 c.ClearSolutions.code_stub = {"python": ""}
-# A check that a student has deleted is put back, and a slow computer is given time.
-c.OverwriteCells.add_missing_cells = True
+# Pasted, deleted and unlabelled cells are put right first, and a slow computer is given time.
+c.Autograde.sanitize_preprocessors.prepend(["ziolab.course.submissions.RestoreLabels"])
 c.Execute.timeout = 120
 """
 

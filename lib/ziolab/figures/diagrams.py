@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ _MOST_HATCHED_ROWS, _MOST_ROWS = 40, 200
 
 
 @dataclass(frozen=True)
-class _Look:
+class Look:
     """How a resource is drawn. The hatch tells resources apart without their colours."""
 
     title: str
@@ -34,23 +34,37 @@ class _Look:
 
 
 _LOOKS = {
-    "striping": _Look("Striping", "#D1D5DB", "||||"),
-    "host": _Look("Host", _BLUE),
-    "channel processor": _Look("Channel processor", _PINK, "++"),
-    "link": _Look("Link", _AMBER, "////"),
-    "storage": _Look("Storage system", _SKY),
-    "mirror link": _Look("Mirror link", _PINK, "xxxx"),
-    "fibre": _Look("Long-distance fibre", "white", "..."),
-    "secondary": _Look("Secondary storage", _GREEN, "\\\\"),
-    "zhyperlink": _Look("zHyperLink", _SKY, "xx"),
-    "spin": _Look("Processor", _VERMILION, "oo"),
+    "striping": Look("Striping", "#D1D5DB", "||||"),
+    "host": Look("Host", _BLUE),
+    "channel processor": Look("Channel processor", _PINK, "++"),
+    "link": Look("Link", _AMBER, "////"),
+    "storage": Look("Storage system", _SKY),
+    "mirror link": Look("Mirror link", _PINK, "xxxx"),
+    "fibre": Look("Long-distance fibre", "white", "..."),
+    "secondary": Look("Secondary storage", _GREEN, "\\\\"),
+    "zhyperlink": Look("zHyperLink", _SKY, "xx"),
+    "spin": Look("Processor", _VERMILION, "oo"),
+    "free": Look("Free processor", "white"),
 }
 #: Dividing a write and adding a stripe share a resource, and must still be told apart.
-_STAGE_LOOKS = {"divide": _Look("Dividing", GREY)}
+_STAGE_LOOKS = {"divide": Look("Dividing", GREY)}
 
 
-def _look(resource: str) -> _Look:
-    return _LOOKS.get(resource, _Look(_capitalised(resource), "#D1D5DB", "--"))
+def look_of(span: Span) -> Look:
+    """How a stage is drawn on a timeline, with its name in the key as the title."""
+    on_link = " (zHyperLink)" if span.resource == "zhyperlink" else ""
+    look = _STAGE_LOOKS.get(span.name, _look(span.resource))
+    return replace(look, title=_capitalised(span.name) + on_link)
+
+
+def lane_names(spans: Sequence[Span]) -> dict[tuple[str, ...], str]:
+    """The rows of a timeline, in order."""
+    lanes = _distinct(span.lane for span in spans)
+    return {lane: ", ".join(lane).replace("spin", "processor") or "write" for lane in lanes}
+
+
+def _look(resource: str) -> Look:
+    return _LOOKS.get(resource, Look(_capitalised(resource), "#D1D5DB", "--"))
 
 
 def _capitalised(text: str) -> str:
@@ -82,10 +96,15 @@ def write_timelines(paths: Mapping[str, Path], pages: int) -> Figure:
     """
     if not paths:
         raise ValueError("nothing to draw: give at least one title and path")
-    drawn = {title: _spans(path, pages) for title, path in paths.items()}
+    return span_timelines({title: _spans(path, pages) for title, path in paths.items()})
+
+
+def span_timelines(
+    drawn: Mapping[str, Sequence[Span]], x_label: str = "Time since the write began (µs)"
+) -> Figure:
     rows = [len({span.lane for span in spans}) for spans in drawn.values()]
     figure, _ = new_figure(
-        "Time since the write began (µs)",
+        x_label,
         rows=len(rows),
         height_in=1.15 + 0.38 * len(rows) + 0.27 * sum(rows),
         sharex=True,
@@ -100,23 +119,22 @@ def write_timelines(paths: Mapping[str, Path], pages: int) -> Figure:
     return figure
 
 
-def _draw_timeline(axes: Axes, title: str, spans: list[Span]) -> None:
-    lanes = _distinct(span.lane for span in spans)
+def _draw_timeline(axes: Axes, title: str, spans: Sequence[Span]) -> None:
+    lanes = lane_names(spans)
     for span in spans:
-        on_link = " (zHyperLink)" if span.resource == "zhyperlink" else ""
+        look = look_of(span)
         axes.barh(
-            lanes.index(span.lane),
+            list(lanes).index(span.lane),
             span.end_us - span.start_us,
             height=0.76,
             left=span.start_us,
-            label=_capitalised(span.name) + on_link,
-            **_STAGE_LOOKS.get(span.name, _look(span.resource)).bar,
+            label=look.title,
+            **look.bar,
         )
     end_us = max(span.end_us for span in spans)
     axes.axvline(end_us, color=INK, linewidth=1.4, linestyle="-")
     axes.set_title(f"{title}: {end_us:,.0f} µs", pad=4, parse_math=False)
-    names = [", ".join(lane).replace("spin", "processor") or "write" for lane in lanes]
-    axes.set_yticks(range(len(lanes)), names)
+    axes.set_yticks(range(len(lanes)), list(lanes.values()))
     axes.set_ylim(len(lanes) - 0.4, -0.6)
     axes.tick_params(length=0)
     axes.grid(visible=False, axis="y")

@@ -84,7 +84,7 @@ def live_chart(
             layers.append(marks.mark_point(size=70, opacity=1, aria=False, **style).encode(**look))
     values = [
         alt.Tooltip("series:N", title="Line"),
-        alt.Tooltip("x:Q", title=layout.x_label, format=",.4~r"),
+        alt.Tooltip("x:Q", title=layout.x_label, format=",.5~r"),
         alt.Tooltip("y:Q", title=layout.y_label, format=",.3~r"),
     ]
     targets = layer(curves, "curves").mark_circle(size=350, opacity=0.001, aria=False)

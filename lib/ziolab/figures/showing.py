@@ -3,7 +3,7 @@
 import base64
 import io
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from ziolab.notebook.outputs import DIGEST_TEXT, digest, publish
 _DOTS_PER_INCH = 200
 _SHOWN_PIXELS_PER_INCH = 105
 _LEGEND_CHARACTERS = 74
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def show(figure: Figure, *, legend: bool = True) -> None:
@@ -32,16 +33,36 @@ def show(figure: Figure, *, legend: bool = True) -> None:
     publish_figure(figure, figure_digest(figure))
 
 
-def publish_figure(figure: Figure, summary: str, **metadata: Any) -> None:
+def publish_figure(
+    figure: Figure,
+    summary: str,
+    *,
+    note: Mapping[str, str] | None = None,
+    widget: Callable[[], Any] | None = None,
+    **display_options: Any,
+) -> None:
+    """Show a still picture. The site reads the `note`, and a reader at work gets the `widget`."""
     width = round(figure.get_figwidth() * _SHOWN_PIXELS_PER_INCH)
-    picture = base64.b64encode(small_png(figure)).decode()
+    data: dict[str, Any] = {
+        "image/png": base64.b64encode(small_png(figure)).decode(),
+        DIGEST_TEXT: summary,
+    }
     if figure.canvas.manager:  # Left open, a pyplot figure would be shown a second time.
         from matplotlib import pyplot
 
         pyplot.close(figure)
-    publish(
-        {"image/png": picture, DIGEST_TEXT: summary}, {"image/png": {"width": width}, **metadata}
-    )
+    if widget and _has_a_reader():
+        data[_WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": widget().model_id}
+    metadata = {"image/png": {"width": width}} | ({"ziolab": dict(note)} if note else {})
+    publish(data, metadata, **display_options)
+
+
+def _has_a_reader() -> bool:
+    """JupyterLab offers to answer a cell's questions. papermill and nbval, which store, do not."""
+    from IPython.core.getipython import get_ipython
+
+    kernel = getattr(get_ipython(), "kernel", None)
+    return bool(kernel and kernel.get_parent().get("content", {}).get("allow_stdin"))
 
 
 def add_legend(figure: Figure) -> None:

@@ -1,7 +1,8 @@
 """An explorer: sliders that pick curves from a grid which the library has already computed.
 
-The notebook shows a still picture. The chart travels in that output's metadata, and the site
-puts it in the picture's place. So there is no server, and no second model in JavaScript.
+A stored notebook shows a still picture. The chart travels in that output's metadata, and the site
+puts it in the picture's place. So there is no server, and no second model in JavaScript. In
+JupyterLab the sliders redraw the picture itself.
 """
 
 import json
@@ -15,8 +16,9 @@ from matplotlib.figure import Figure
 
 from ziolab.figures.comparisons import model_line, published_points
 from ziolab.figures.live import Layout, live_chart
-from ziolab.figures.showing import add_legend, publish_figure
+from ziolab.figures.showing import add_legend, publish_figure, small_png
 from ziolab.figures.style import GREY, new_figure, plain_log_axis
+from ziolab.figures.widgets import sliders_widget
 from ziolab.notebook.outputs import digest
 from ziolab.notebook.tables import significant
 
@@ -89,7 +91,7 @@ def explorer(
     if band:
         curves["low"], curves["high"] = grid[band[0]].to_numpy(), grid[band[1]].to_numpy()
     places = curves.filter(regex=r"^s\d").astype(str).agg(",".join, axis=1).to_numpy()
-    readouts = {place: readout(rows) for place, rows in grid.groupby(places)} if readout else {}
+    readouts = {str(at): readout(rows) for at, rows in grid.groupby(places)} if readout else {}
     curves = curves.sort_values("x", kind="stable")
     marks = grid.iloc[:0] if published is None else published
     points = tidy(marks).assign(calibrated=marks.get("calibrated", False)).dropna()
@@ -110,12 +112,33 @@ def explorer(
         "has_points": bool(len(points)),
         "spec": live_chart(curves, points, starts, layout, fixed_y),
     }
-    still = _still(_at(curves, starts), _at(points, starts), layout)
-    settings = "; ".join(f"{c['label']}: {c['stops'][c['start']]}" for c in controls)
-    still.axes[0].set_title(settings, fontweight="normal", fontsize=10, wrap=True)
+
+    def settings(positions: Sequence[int]) -> str:
+        chosen = zip(controls, positions, strict=True)
+        return "; ".join(f"{each['label']}: {each['stops'][at]}" for each, at in chosen)
+
+    def still(positions: Sequence[int]) -> Figure:
+        figure = _still(_at(curves, positions), _at(points, positions), layout)
+        figure.axes[0].set_title(settings(positions), fontweight="normal", fontsize=10, wrap=True)
+        return figure
+
+    def redrawn(positions: Sequence[int]) -> tuple[bytes, str]:
+        figure = still(positions)
+        if fixed_y:
+            heights = curves.filter(["y", "low", "high"]).to_numpy()
+            heights = heights[np.isfinite(heights) & ((heights > 0) | (not log_y))]
+            figure.axes[0].update_datalim([(0, heights.min()), (0, heights.max())], updatex=False)
+            figure.axes[0].autoscale_view()
+        return small_png(figure), readouts.get(",".join(map(str, positions)), "")
+
     summary = "\n".join(f"{c}: {digest(curves[c])}" for c in curves.columns.drop("series"))
-    summary += f"\npublished: {digest(points['y'])}\nstart: {settings}"
-    publish_figure(still, summary, ziolab={"explorer": json.dumps(chart)})
+    summary += f"\npublished: {digest(points['y'])}\nstart: {settings(starts)}"
+    publish_figure(
+        still(starts),
+        summary,
+        note={"explorer": json.dumps(chart)},
+        widget=lambda: sliders_widget(controls, redrawn),
+    )
 
 
 def _stops(column: "pd.Series[Any]") -> list[Any]:
@@ -124,7 +147,9 @@ def _stops(column: "pd.Series[Any]") -> list[Any]:
 
 
 def _stop_label(value: Any) -> str:
-    return value if isinstance(value, str) else significant(float(value), 4)
+    if isinstance(value, str):
+        return value
+    return significant(float(value), max(4, len(f"{abs(value):.0f}")))
 
 
 def _nearest(stops: list[Any], value: Any) -> int:
@@ -149,7 +174,7 @@ def _positions(table: pd.DataFrame, column: str, stops: list[Any]) -> Any:
     return table[column].map({value: position(value) for value in table[column].unique()})
 
 
-def _at(rows: pd.DataFrame, positions: list[int]) -> pd.DataFrame:
+def _at(rows: pd.DataFrame, positions: Sequence[int]) -> pd.DataFrame:
     for number, position in enumerate(positions):
         rows = rows[rows[f"s{number}"].isin([position, -1])]
     return rows

@@ -20,11 +20,13 @@ OWN_PREFIX = "own."
 _NAME = re.compile(r"[\w.-]+")
 
 
-def publish(data: Mapping[str, Any], metadata: Mapping[str, Any] | None = None) -> None:
+def publish(
+    data: Mapping[str, Any], metadata: Mapping[str, Any] | None = None, **display_options: Any
+) -> None:
     """Add one output, given by MIME type, to the running cell."""
     from IPython.display import display
 
-    display(dict(data), metadata=dict(metadata or {}), raw=True)
+    display(dict(data), metadata=dict(metadata or {}), raw=True, **display_options)
 
 
 def record(name: str, payload: Any) -> None:
@@ -32,7 +34,7 @@ def record(name: str, payload: Any) -> None:
     text = json.dumps(payload, default=_plain)
     # The last digits of a fit differ between machines. So the payload goes in the metadata,
     # which nbval skips, and nbval compares a rounded digest of it.
-    summary = digest(list(_numbers_in(json.loads(text))))
+    summary = digest(list(numbers_in(json.loads(text))))
     publish_hidden(f"record.{name}", summary, ziolab={"record": name, "json": text})
 
 
@@ -115,9 +117,9 @@ def _plain(value: object) -> Any:
     raise ValueError(f"cannot record a {type(value).__name__}: convert it to plain JSON values")
 
 
-def _numbers_in(payload: Any) -> Iterator[float]:
+def numbers_in(payload: Any) -> Iterator[float]:
     if isinstance(payload, int | float):
         yield payload
     elif isinstance(payload, dict | list):
         for item in payload.values() if isinstance(payload, dict) else payload:
-            yield from _numbers_in(item)
+            yield from numbers_in(item)

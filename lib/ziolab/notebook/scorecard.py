@@ -34,6 +34,8 @@ def show_scorecard(
             "basis": text["Basis"],
             "place": places.get(row.get("target", row["id"]), ""),
             "verdict": row["verdict"] or "none",
+            "rule": row["rule"] or "none",
+            "is_modelled": row["basis"] in ("calibrated", "predicted"),
             "reason": row["reason"],
             "claim": text["Claim"],
             "published": "" if pd.isna(row["published"]) else text["Published"],

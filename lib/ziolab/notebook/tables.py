@@ -1,6 +1,6 @@
 """Tables that are rounded, escaped and accessible, and scroll inside themselves on a phone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -23,20 +23,26 @@ def show_table(
     formats: Mapping[str, str] | None = None,
     digits: int = 3,
     folded: bool = False,
+    filters: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
     """Show `table` under `caption`, with floats rounded to `digits` significant figures.
 
     `formats` gives a column its own format, such as ``{"change": "+.1%"}``. The index is shown
     if it has a name or holds text. A missing value is a dash. A `folded` table opens with a click.
+    `filters` gives a column a filter of the scorecard for each row, to which the site then links.
     """
-    html = table_html(table, caption, formats, digits)
+    html = table_html(table, caption, formats, digits, filters)
     if folded:
         html = f"<details><summary>{escape(caption)}: show the table</summary>{html}</details>"
     publish({"text/html": html, "text/plain": caption})
 
 
 def table_html(
-    table: pd.DataFrame, caption: str, formats: Mapping[str, str] | None = None, digits: int = 3
+    table: pd.DataFrame,
+    caption: str,
+    formats: Mapping[str, str] | None = None,
+    digits: int = 3,
+    filters: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
     """Return the HTML that `show_table` shows."""
     formats = formats or {}
@@ -54,10 +60,14 @@ def table_html(
     )
     rows = (
         "".join(
-            _cell(_cell_text(value, formats.get(name), digits), align)
+            _cell(
+                _cell_text(value, formats.get(name), digits),
+                align,
+                filters[name][number] if filters and name in filters else "",
+            )
             for name, value, align in zip(table.columns, row, aligns, strict=True)
         )
-        for row in table.itertuples(index=False)
+        for number, row in enumerate(table.itertuples(index=False))
     )
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     # The caption stands outside the scrolling box, so that it stays readable on a phone.
@@ -86,13 +96,15 @@ def _heading(name: Any) -> str:
     return ", ".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name)
 
 
-def _cell(text: str, align: str) -> str:
+def _cell(text: str, align: str, query: str) -> str:
     if text in VERDICTS:
         align = f' class="verdict {text}"{_LEFT}'
     elif len(text) > _PROSE_CHARACTERS:
         align = f' class="prose"{_LEFT}'
     elif not align:
         align = f' class="short"{_UNBROKEN}' if len(text) <= _UNBROKEN_CHARACTERS else _LEFT
+    if query and text not in ("–", "0"):
+        return f'<td{align}><a data-filter="{escape(query)}">{escape(text)}</a></td>'
     return f"<td{align}>{escape(text)}</td>"
 
 

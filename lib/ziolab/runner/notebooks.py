@@ -89,7 +89,7 @@ def for_storing(notebook: Notebook) -> Notebook:
             cell.metadata.setdefault("jupyter", {})["source_hidden"] = True
         if "hide-output" in tags(cell):
             cell.metadata.setdefault("jupyter", {})["outputs_hidden"] = True
-        if is_solution_heading(cell):
+        if is_solution_heading(cell) or ("fold" in tags(cell) and cell.source.startswith("#")):
             cell.metadata["jp-MarkdownHeadingCollapsed"] = True
     return stored
 

@@ -3,7 +3,9 @@
 import ast
 import copy
 import itertools
+import re
 from collections.abc import Iterator
+from html import escape
 from typing import Any
 
 from ziolab.notebook.outputs import DIGEST_TEXT
@@ -13,7 +15,7 @@ _BOOKKEEPING = {"quote", "quote_all", "record"}
 
 
 def as_page(notebook: Notebook) -> Notebook:
-    """Return a copy with calls such as `quote` hidden, and each run of `solution` cells folded."""
+    """Return a copy with calls such as `quote` hidden, and the solutions and asides folded."""
     page = copy.deepcopy(notebook)
     for cell in page.cells:
         if cell.cell_type == "code":
@@ -23,7 +25,7 @@ def as_page(notebook: Notebook) -> Notebook:
             if not cell.source:
                 shown = [tag for tag in tags(cell) if tag != "hide-input"]
                 cell.metadata["tags"] = [*shown, "remove-input"]
-    page.cells = list(_folded(page.cells))
+    page.cells = list(_with_asides_folded(list(_folded(page.cells))))
     return page
 
 
@@ -60,3 +62,19 @@ def _folded(cells: list[Any]) -> Iterator[Any]:
         yield from (cell for cell in run if not is_solution_heading(cell))
         if is_solution:
             yield markdown_cell("</details>", f"folded-{number}")
+
+
+def _with_asides_folded(cells: list[Any]) -> Iterator[Any]:
+    """A cell tagged `fold` is the title of a box, which holds the `folded` cells below it."""
+    for cell, below in zip(cells, [*cells[1:], None], strict=True):
+        if "fold" in tags(cell):
+            title = cell.source.strip("#* \n")
+            opening = f'<details class="fold"><summary>{escape(title, quote=False)}</summary>'
+            if cell.source.startswith("### "):  # Links to the heading must still arrive.
+                slug = re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+                opening += f'\n\n<a id="{slug}"></a>'
+            yield markdown_cell(opening, cell.id)
+        else:
+            yield cell
+        if {"fold", "folded"} & set(tags(cell)) and not (below and "folded" in tags(below)):
+            yield markdown_cell("</details>", f"end-{cell.id}")

@@ -4,6 +4,7 @@ A figure stands in the README as ``<span data-value="scorecard.rows">12</span>``
 page, and then the name under which that page quotes the number. GitHub shows only the number.
 """
 
+import base64
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,6 +22,8 @@ from ziolab.runner.starter import study_notebooks
 from ziolab.runner.verdicts import OwnVerdicts, store_record
 from ziolab.validation import save_recorded
 
+README_PICTURE = "book/pictures/accuracy.png"
+
 
 def with_page_values(markdown: str) -> str:
     """`markdown` with each figure as the stored outputs of its page give it."""
@@ -33,6 +36,13 @@ def with_page_values(markdown: str) -> str:
     if unknown := sorted(names - set(values)):
         raise ValueError(f"the README needs {', '.join(unknown)}, which no page quotes")
     return with_values(markdown, values)
+
+
+def readme_picture() -> bytes:
+    """The introduction's picture of the model's errors, which the README repeats."""
+    cells = read_notebook(find_notebook("intro")).cells
+    (cell,) = (cell for cell in cells if "accuracy_figure(" in cell.source)
+    return base64.b64decode(cell.outputs[0].data["image/png"])
 
 
 def refresh_readme() -> None:
@@ -69,6 +79,7 @@ def refresh(paths: Sequence[Path]) -> list[str]:
             store_record(path, verdicts.results)
         _store(run)
     refresh_readme()
+    (project_root() / README_PICTURE).write_bytes(readme_picture())
     return []
 
 

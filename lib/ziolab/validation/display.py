@@ -1,6 +1,7 @@
 """Format scored rows as tables of rounded text, ready for a page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ def comparison_table(rows: pd.DataFrame, *, with_basis: bool = False) -> pd.Data
     """Format rows of the scorecard or the checks, with the published value beside ours."""
     lines = [
         (
-            row["statement"] + " (guided)" * (row.get("guided") == "yes"),
+            row["statement"] + _why_not_counted(row),
             _printed(row["relation"], row["published"], row["published_high"], row["unit"]),
             _span([row["ours"], row["ours_high"]], row["unit"]),
             _span([row["low"], row["high"]]),
@@ -41,6 +42,27 @@ def comparison_table(rows: pd.DataFrame, *, with_basis: bool = False) -> pd.Data
     if rows["naive"].isna().all():
         unused.append("Naive rule")
     return table.drop(columns=unused)
+
+
+def _why_not_counted(row: Mapping[Any, Any]) -> str:
+    """Mark a row that the scorecard's count of predictions leaves out."""
+    if row.get("guided") == "yes":
+        return " (guided)"
+    if _is_set(row.get("restates")):
+        return " (restated)"
+    return " (a check)" * (_is_set(row.get("target")) and row["basis"] == "predicted")
+
+
+def _is_set(text: object) -> bool:
+    return isinstance(text, str) and bool(text)
+
+
+def claim_filters(rows: pd.DataFrame) -> list[str]:
+    """The filter that finds each of these rows on the site's scorecard, or among its checks."""
+    return [
+        f"{'checks-' * _is_set(row.get('target'))}words={row['id']}"
+        for row in rows.to_dict("records")
+    ]
 
 
 def summary_table(scorecard: pd.DataFrame) -> pd.DataFrame:
@@ -84,10 +106,10 @@ def errata_table(study: str) -> pd.DataFrame:
     for code, erratum in load_errata(study).items():
         heading = f"{code}. {erratum.title}"
         for quantity, finding in zip(erratum.quantities, erratum.findings, strict=True):
-            printed = as_printed(finding.claim) if finding.claim else ""
-            lines.append((heading, quantity, printed, as_recomputed(finding)))
-            heading = ""
-    return pd.DataFrame(lines, columns=["Erratum", "Quantity", "Printed", "Recomputed"])
+            printed = as_printed(finding.claim) if finding.claim else "no figure"
+            lines.append((heading, printed, as_recomputed(finding), quantity))
+            heading = f"{code}, continued"
+    return pd.DataFrame(lines, columns=["Erratum", "Printed", "Recomputed", "Quantity"])
 
 
 def as_printed(claim: Claim) -> str:

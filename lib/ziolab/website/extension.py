@@ -23,6 +23,8 @@ from ziolab.website.slide_decks import write_decks
 # Scripts that only some pages need, by a mark in the page's body. Vega alone is 300 kB compressed.
 _PAGE_SCRIPTS = {
     'class="explorer"': ("vega.js", "explorer.js"),
+    'class="moving"': ("moving.js",),
+    '<details class="fold"': ("folds.js",),
     'class="first-answer"': ("first-answer.js",),
     'class="scorecard-filters"': ("scorecard.js",),
     "<table": ("tables.js",),

@@ -4,9 +4,12 @@ import itertools
 import json
 import re
 import shlex
+from html import escape, unescape
 from pathlib import Path
+from urllib.parse import quote
 
 from ziolab.chapters.your_own_system import first_answers
+from ziolab.figures.moving import moving_html
 from ziolab.notebook.outputs import note_on
 from ziolab.notebook.parameters import declared_parameters
 from ziolab.runner.filling import CAPTION
@@ -22,6 +25,11 @@ _TEMPLATES = templates_of("ziolab.website")
 _WHEEL = re.compile(r"(?<!`)`(ziolab-[\w.]+-py3-none-any\.whl)`")
 # A page keeps in a comment what it can say only when the repository's address is known.
 _WITH_ADDRESS = re.compile(r"<!-- with the repository's address\n(.*?)\n-->", re.DOTALL)
+_FILTER = re.compile(r'<a data-filter="([^"]+)"')
+_ORIGIN = (
+    '<p class="table-origin">Each link leads to its claim on the scorecard. '
+    '<a href="#scoring">This cell</a> made the verdicts.</p>'
+)
 
 
 def site_notebook(
@@ -36,7 +44,11 @@ def site_notebook(
             title, _, body = cell.source.lstrip("# ").partition("\n")
             cell.source = f"::::{{admonition}} {title}\n:class: exercise\n{body}\n::::"
         if cell.cell_type == "markdown":
-            cell.source = site_markdown(cell.source, page, repository)
+            cell.source = _with_filter_links(site_markdown(cell.source, page, repository), page)
+        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
+            if _FILTER.search(html := data.get("text/html", "")):
+                origin = _ORIGIN if page.startswith("studies/") else ""
+                data["text/html"] = _with_filter_links(html, page) + origin
     shown.cells.append(markdown_cell(_box(root, page, repository), "run-this-page"))
     return shown
 
@@ -56,6 +68,16 @@ def site_markdown(text: str, page: str, repository: Repository | None) -> str:
     return _WITH_ADDRESS.sub(addressed, LOCAL_LINK.sub(download, text))
 
 
+def _with_filter_links(html: str, page: str) -> str:
+    """Make each count or verdict that names a filter a link to the scorecard's rows."""
+
+    def linked(found: re.Match[str]) -> str:
+        query = escape(quote(unescape(found[1]), safe="=&,"))
+        return f'{found[0]} href="{_to_top(page)}book/scorecard.html?{query}"'
+
+    return _FILTER.sub(linked, html)
+
+
 def launch_links(page: str, repository: Repository) -> dict[str, str]:
     """Where a notebook runs with nothing installed, by the name of the service."""
     page = handout_of(page) or page  # A lab opens without its solutions.
@@ -66,7 +88,7 @@ def launch_links(page: str, repository: Repository) -> dict[str, str]:
 
 
 def _make_interactive(page: Notebook) -> None:
-    """Put each explorer and filtered table in the place of the still output that carries it."""
+    """Put each explorer, moving picture and filtered table in the place of its still output."""
     for cell in page.cells:
         for output in cell.get("outputs", []):
             note = note_on(output)
@@ -75,6 +97,13 @@ def _make_interactive(page: Notebook) -> None:
                     chart=json.loads(note["explorer"]),
                     still=output.data["image/png"],
                     alt=alt_text(cell),
+                )
+                output.update(data={"text/html": html}, metadata={})
+            elif "moving" in note:
+                html = moving_html(
+                    json.loads(note["moving"]),
+                    alt=alt_text(cell),
+                    still_base64=output.data["image/png"],
                 )
                 output.update(data={"text/html": html}, metadata={})
             elif "first_answer" in note:

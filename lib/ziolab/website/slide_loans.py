@@ -3,13 +3,15 @@
 import base64
 import io
 import itertools
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
 
 from ziolab.evidence import STUDY_IDS, load_claims
-from ziolab.notebook.outputs import format_value, quoted_values
+from ziolab.figures.moving import moving_html
+from ziolab.notebook.outputs import format_value, note_on, quoted_values
 from ziolab.runner.filling import CAPTION
 from ziolab.runner.links import entry_names
 from ziolab.runner.notebooks import Notebook, read_notebook
@@ -27,6 +29,7 @@ class SlideFigure:
     png_base64: str
     width_px: int
     height_px: int
+    moving_html: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,18 +69,27 @@ class Lender:
     def figure(self, page: str, name: str) -> SlideFigure:
         for cell, below in itertools.pairwise(self._notebook(page).cells):
             caption = CAPTION.match(below.source)
-            outputs = (output.get("data", {}) for output in cell.get("outputs", []))
-            png = next((data["image/png"] for data in outputs if "image/png" in data), None)
-            if png and caption and caption["name"] == name:
+            pictures = [
+                out for out in cell.get("outputs", []) if "image/png" in out.get("data", {})
+            ]
+            if pictures and caption and caption["name"] == name:
+                png, scenes = (
+                    pictures[0].data["image/png"].strip(),
+                    note_on(pictures[0]).get("moving"),
+                )
+                moving = scenes and moving_html(
+                    json.loads(scenes), alt=alt_text(cell), still_base64=png
+                )
                 width_px, height_px = Image.open(io.BytesIO(base64.b64decode(png))).size
                 return SlideFigure(
                     page=page,
                     name=name,
                     label=caption["label"],
                     alt=alt_text(cell),
-                    png_base64=png.strip(),
+                    png_base64=png,
                     width_px=width_px,
                     height_px=height_px,
+                    moving_html=moving or "",
                 )
         raise ValueError(f"the page {page!r} has no figure {name!r}")
 

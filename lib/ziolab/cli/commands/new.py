@@ -44,12 +44,14 @@ def _new_study(folder: Path) -> None:
 
 def _new_book(folder: Path, *, student: bool) -> None:
     from ziolab.course.copies import student_copy, whole_copy
+    from ziolab.course.first_page import FIRST_PAGE
     from ziolab.runner.starter import copy_starter
 
     copied, kept = copy_starter(folder, student_copy(folder) if student else whole_copy())
     for path in kept:
         tell(f"kept {path}: it is already there")
     say(f"Copied {len(copied)} files to {folder}. The chapters are in {folder / 'studies'}.")
+    say(f"In JupyterLab, open {folder / FIRST_PAGE} first. It lists every page in order.")
     if student:
         say(f"The labs are in {folder / 'book/labs/student'}. No file has a solution.")
     else:

@@ -10,6 +10,7 @@ from ziolab.notebook import show_table
 from ziolab.notebook.outputs import format_value
 from ziolab.studies import db2_striping as study
 from ziolab.validation import Results, calibration, published
+from ziolab.validation.display import claim_filters
 
 _PREFIX = "db2-striping."
 _TEST_NAMES = {
@@ -147,7 +148,8 @@ def show_arithmetic() -> None:
 
 def _model_rows(results: Results) -> pd.DataFrame:
     """What the model gives for each claim, whether the note measured it or derived it."""
-    rows = pd.concat([results.scorecard, results.checks.assign(id=results.checks["target"])])
+    own, checks = (t.assign(query=claim_filters(t)) for t in (results.scorecard, results.checks))
+    rows = pd.concat([own, checks.assign(id=checks["target"])])
     rows = rows[rows["basis"].isin(["calibrated", "predicted"])].drop_duplicates("id")
     return rows.set_index(rows["id"].str.removeprefix(_PREFIX))
 
@@ -167,14 +169,21 @@ def show_beside_model(name: str, results: Results) -> None:
         interval = None if is_exact else finer.text(ours["low"], ours["high"])
         added.append((finer.text(ours["ours"]), verdict, interval))
     model = pd.DataFrame(added, columns=["Model", "Verdict", "90% interval"])
-    show_table(_printed_set(name).join(model), f"{_CAPTIONS[name]}, with the model's values")
+    show_table(
+        _printed_set(name).join(model),
+        f"{_CAPTIONS[name]}, with the model's values",
+        filters={"Verdict": [scored["query"][row.claim] for row in _SETS[name]]},
+    )
 
 
 def show_other_claims(results: Results) -> None:
     """Show the model's verdict on each thing that the note says without a test of its own."""
-    verdicts = _model_rows(results)["verdict"][list(_OTHER_CLAIMS.values())]
-    table = pd.DataFrame({"The note's claim": list(_OTHER_CLAIMS), "Verdict": list(verdicts)})
-    show_table(table, "Whether the model bears out the note's other claims")
+    rows = _model_rows(results).loc[list(_OTHER_CLAIMS.values())]
+    show_table(
+        pd.DataFrame({"The note's claim": list(_OTHER_CLAIMS), "Verdict": list(rows["verdict"])}),
+        "Whether the model bears out the note's other claims",
+        filters={"Verdict": list(rows["query"])},
+    )
 
 
 def show_fitted(by_hand: Mapping[str, float], fitted: Mapping[str, float]) -> None:

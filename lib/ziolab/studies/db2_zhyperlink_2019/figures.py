@@ -11,7 +11,7 @@ from ziolab.experiments import db2_zhyperlink_2019 as db2
 from ziolab.figures import dot_plot, model_line, new_figure, plain_log_axis, published_points
 from ziolab.figures.cases import band, zero_line
 from ziolab.figures.comparisons import Contenders, contender_dots
-from ziolab.figures.style import COLOURS, GREY, INK
+from ziolab.figures.style import GREY
 from ziolab.inference import Samples, Values
 from ziolab.paths import Path, time_quantiles_us
 from ziolab.studies.db2_zhyperlink_2019.predictions import Scored
@@ -21,12 +21,6 @@ from ziolab.validation.recorded import recorded_results
 STUDY = "db2-zhyperlink-2019"
 POOLS_GB = (5, 10, 20, 35, 70, 140)
 _SPEEDS = np.linspace(0.1, 1, 37)
-_STEP_LOOKS = {
-    "Starts the read": (GREY, ""),
-    "Is free for other work": ("white", ""),
-    "Interrupt and dispatch": (COLOURS[1], "xxxx"),
-    "Spins": (COLOURS[5], "///"),
-}
 _RESULTS = {
     "read.large-pool.cpu-increase": "CPU time for reads, with 70 GB of memory",
     "read.small-pool.cpu-increase": "CPU time for reads, with 10 GB of memory",
@@ -72,32 +66,6 @@ def pool_figure(scored: Scored | None = None) -> Figure:
     axes.set(xlim=(POOLS_GB[0], POOLS_GB[-1]), ylim=(0, 25))
     plain_log_axis(axes, "x")
     axes.set_xticks(POOLS_GB)
-    return figure
-
-
-def read_timeline_figure(values: Values) -> Figure:
-    """What the processor does during one read from the storage cache, with each kind of link."""
-    start = ("Starts the read", values["read_cpu_us"])
-    timelines = {
-        "zHPF": [
-            start,
-            ("Is free for other work", values["zhpf_read_us"]),
-            ("Interrupt and dispatch", values["saved_cpu_us"]),
-        ],
-        "zHyperLink": [start, ("Spins", values["sync_read_us"])],
-    }
-    figure, axes = new_figure("Time since the thread asked for the page (µs)", height_in=2.3)
-    for row, steps in enumerate(timelines.values()):
-        begins_us = 0.0
-        for name, lasts_us in steps:
-            colour, hatch = _STEP_LOOKS[name]
-            look = {"color": colour, "hatch": hatch, "edgecolor": INK, "linewidth": 0.6}
-            label = None if row and name == start[0] else name
-            axes.barh(row, lasts_us, height=0.55, left=begins_us, label=label, **look)
-            begins_us += lasts_us
-    axes.set_yticks(range(len(timelines)), list(timelines))
-    axes.invert_yaxis()
-    axes.grid(axis="y", visible=False)
     return figure
 
 

@@ -97,7 +97,11 @@ def show_verdicts(results: Results) -> None:
         rival = None if np.isnan(row["naive"]) else format_value(row["naive"], "+.1f") + "%"
         rows.append((name, verdict, _as_printed(claim), _our_change(row), rival))
     columns = ["What IBM measured", "Verdict", "Published", "Ours (90% interval)", "Naive rule"]
-    show_table(pd.DataFrame(rows, columns=columns), "The article's results beside the model's")
+    show_table(
+        pd.DataFrame(rows, columns=columns),
+        "The article's results beside the model's",
+        filters={"Verdict": [f"words={STUDY}.{key}" for key in _RESULTS]},
+    )
 
 
 def show_treatment(results: Results) -> None:

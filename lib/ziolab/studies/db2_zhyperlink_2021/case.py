@@ -33,7 +33,6 @@ from ziolab.studies.db2_zhyperlink_2021.predictions import Scored
 from ziolab.studies.db2_zhyperlink_2021.tables import printed_cut
 
 _STUDY = "db2-zhyperlink-2021"
-_TYPICAL_WRITE_US = 40
 
 
 @dataclass(frozen=True)
@@ -102,10 +101,10 @@ class SpinCase:
         typical: dict[Any, float] = self._kept_values.median().to_dict()
         typical["site.layout.draw"] = 0  # The median of the draws' numbers is no typical error.
         implied_share = recompute(_STUDY)[f"{_STUDY}.implied.log-wait-share"].value
-        rows = []
+        central_us, rows = round(self.scored.fit.values["sync_write_us"]), []
         for count in sorted({1, 5, 10, 25, 50, 100, self.threads}):
             before = self.scored.model(typical, self._test(ZHPF, threads=count))
-            for write_us in (20, 30, _TYPICAL_WRITE_US, 60, 80, 100):
+            for write_us in sorted({20, 30, central_us, 45, 60, 80, 100}):
                 values = typical | {"sync_write_us": write_us}
                 after = self.scored.model(values, self._test(ZHYPERLINK, threads=count))
                 cut = 100 * (1 - after["log_wait_us"] / before["log_wait_us"])
@@ -130,7 +129,7 @@ class SpinCase:
                 Slider("threads", "Threads", self.threads),
                 Slider("share", "Log's share of a transaction (%)", implied_share),
             ],
-            readout=_cuts_in_words,
+            readout=lambda curves: _cuts_in_words(curves, central_us),
             key="Lines are the model. The markers are the article's two cuts. It gives no time for "
             "a write, so we chose where they stand along the bottom, and they test nothing here.",
             title="How much would you gain?",
@@ -195,10 +194,10 @@ def explain_ziips(ziips: int, busy_percent: float, today: float, after: float, n
     requote(ziips=ziips, needed=needed, ziip_busy=f"{busy_percent:.0f}%")
 
 
-def _cuts_in_words(curves: pd.DataFrame) -> str:
-    cuts = curves[curves["write_us"] == _TYPICAL_WRITE_US].set_index("what")["cut"]
+def _cuts_in_words(curves: pd.DataFrame, write_us: float) -> str:
+    cuts = curves[curves["write_us"] == write_us].set_index("what")["cut"]
     return (
-        f"If a zHyperLink write takes {_TYPICAL_WRITE_US} µs, the wait for the log "
+        f"If a zHyperLink write takes {write_us} µs, as in this chapter, the wait for the log "
         f"{moves(-cuts['Log wait'])}, and the time of a whole transaction "
         f"{moves(-cuts['Transaction latency'])}."
     )

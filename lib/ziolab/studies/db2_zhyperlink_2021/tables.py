@@ -74,7 +74,8 @@ def show_verdicts(scorecard: pd.DataFrame) -> None:
                 ours = f"falls by {estimate.value:.0f}% ({estimate.low:.0f} to {estimate.high:.0f})"
         rows.append((name, verdict, _change(claims[key]), ours))
     table = pd.DataFrame(rows, columns=["Quantity", "Verdict", "IBM", "Our model (90% interval)"])
-    show_table(table, "The article's results, with ours beside them")
+    filters = {"Verdict": [f"words={_STUDY}.{key}" for key in _RESULTS]}
+    show_table(table, "The article's results, with ours beside them", filters=filters)
 
 
 def show_log_report() -> None:

@@ -107,9 +107,10 @@ class MirrorCase:
         counts = sorted({2, 3, 4, 8, 16, self.tasks})
         rows = []
         for km, count, kib in product(distances_km, counts, mq.MESSAGE_SIZES_KIB):
-            before, after = (
-                self._rate(key, kib, distance_km=km, tasks=count, commits=5000) for key in MIRRORED
-            )
+            # Short runs make the grid quick, but the text's own setting must give the text's gain.
+            is_quoted = (km, count) in ((0, mq.TASKS), (self.distance_km, self.tasks))
+            setting = {"distance_km": km, "tasks": count} | ({} if is_quoted else {"commits": 5000})
+            before, after = (self._rate(key, kib, **setting) for key in MIRRORED)
             rows.append((km, count, kib, after / before, before, after))
         points = [
             (0, mq.TASKS, kib, after / before)

@@ -1,7 +1,6 @@
 """The tables of the MQ chapter."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -27,6 +26,7 @@ from ziolab.studies.mq_zhyperwrite import side_fits
 from ziolab.studies.mq_zhyperwrite.figures import AXIS_LABELS, NAMES
 from ziolab.validation import Results, calibration, published
 from ziolab.validation.accuracy import held_out_errors
+from ziolab.validation.display import claim_filters, comparison_table
 
 # The ids of zHyperWrite's I/O times, commit times and log rates with one log.
 ZHYPERWRITE_BARS = [key for chart in CHARTS[:3] for key in curve_ids(chart, "zhyperwrite")]
@@ -147,9 +147,12 @@ def show_headlines(results: Results) -> None:
     """Show the predictions for the claims that the report makes in words."""
     scorecard = results.scorecard
     in_words = scorecard["id"].str.contains(r"\.(?:intro|cost|paced|summary)\.")
-    table = replace(results, scorecard=scorecard[in_words]).verdict_table()
-    caption = "The report's headlines and costs, beside our predictions"
-    show_table(table.drop(columns="Naive rule"), caption)
+    rows = scorecard[in_words & (scorecard["basis"] == "predicted")]
+    show_table(
+        comparison_table(rows).drop(columns="Naive rule"),
+        "The report's headlines and costs, beside our predictions",
+        filters={"Verdict": claim_filters(rows)},
+    )
 
 
 def show_missed_bars(results: Results) -> pd.DataFrame:
@@ -161,8 +164,12 @@ def show_missed_bars(results: Results) -> pd.DataFrame:
         signed=missed["ours"] / missed["published"] - 1,
     )
     rows = [
-        (curve, max(bars["signed"], key=abs), ", ".join(bars["size"]))
-        for curve, bars in missed.groupby("curve", sort=False)
+        (
+            f"{curve}{' (guided)' * (guided == 'yes')}",
+            max(bars["signed"], key=abs),
+            ", ".join(bars["size"]),
+        )
+        for (curve, guided), bars in missed.groupby(["curve", "guided"], sort=False)
     ]
     table = pd.DataFrame(rows, columns=["Curve", "Worst error", "Sizes that disagree (KB)"])
     caption = "Every held-out value in the charts on which the model disagrees"

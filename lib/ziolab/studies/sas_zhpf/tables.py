@@ -13,6 +13,7 @@ from ziolab.studies import sas_zhpf as study
 from ziolab.studies.sas_zhpf.fitting import load_figures
 from ziolab.studies.sas_zhpf.predictions import elapsed_id
 from ziolab.validation import Results, calibration, published
+from ziolab.validation.display import claim_filters
 
 _TESTS = {
     "random-read": "Random read",
@@ -110,10 +111,11 @@ def show_load_test_with_model(table: int, scored: study.Scored) -> None:
 def show_job_times_with_model(table: int, results: Results) -> None:
     """Show the held-out times of Table 4 or 5 beside the model's and the naive rule's."""
     scored = {row["id"]: row for row in results.scorecard.to_dict("records")}
-    rows = []
+    rows, filters = [], []
     for (job, name), (key, protocol) in product(JOB_NAMES.items(), sas.PROTOCOLS.items()):
         row = scored.get(elapsed_id(job, key, _BLOCK_BYTES[table]))
         if row and row["basis"] == "predicted":
+            filters.append(f"words={row['id']}")
             rows.append(
                 {
                     "Job": f"{name}, {protocol}" + " (guided)" * (row["guided"] == "yes"),
@@ -129,6 +131,17 @@ def show_job_times_with_model(table: int, results: Results) -> None:
         f"Table {table} again: the held-out times with {_BLOCK_BYTES[table] // 1024}K blocks, "
         "and our predictions",
         formats=dict.fromkeys(["Paper (s)", "Model (s)", "Naive rule (s)"], ".1f"),
+        filters={"Verdict": filters},
+    )
+
+
+def show_misses(results: Results) -> None:
+    """Show every figure or ratio with which the model disagrees."""
+    rows = results.model_rows().query("verdict == 'disagrees'")
+    show_table(
+        results.miss_table()[["Claim", "Published", "Ours", "Basis"]],
+        "Every figure or ratio on which the model disagrees with the paper",
+        filters={"Basis": claim_filters(rows)},
     )
 
 

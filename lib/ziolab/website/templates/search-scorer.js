@@ -1,4 +1,6 @@
 // Sphinx's usual weights, with a chapter first if its title has the word, and the library last.
+var INSTALLING = ["instal", "setup", "pip", "conda", "download"]; // The stems of these words.
+// biome-ignore lint/correctness/noUnusedVariables: Sphinx's own script reads it.
 var Scorer = {
   objNameMatch: 11,
   objPartialMatch: 6,
@@ -13,6 +15,8 @@ var Scorer = {
     const stems = (text) => splitQuery(text.toLowerCase()).map((word) => new Stemmer().stemWord(word));
     const asked = stems(new URLSearchParams(location.search).get("q") ?? "");
     const isNamed = !anchor && asked.every((stem) => stems(title).includes(stem));
-    return page.startsWith("studies/") && isNamed ? score + 200 : score;
+    if (page === "book/run-this-book" && asked.some((stem) => INSTALLING.includes(stem))) return score + 300;
+    if (!isNamed || page.includes("reference/") || page.includes("labs/")) return score;
+    return score + (page.startsWith("studies/") ? 200 : 100);
   },
 };

@@ -48,3 +48,26 @@ def waiting_figure() -> Figure:
         axes.text(6.1, level - 0.02, effect, size=10, va="top")
         axes.plot([5.95, 5.4, x - 0.9 * (x < 5)], [level, y, y], ":", color=GREY)
     return figure
+
+
+def accuracy_figure(
+    *, part: tuple[float, float], whole: tuple[float, float], change: tuple[float, float]
+) -> Figure:
+    """The typical error of the model and of the naive rule, in three tests."""
+    tests = {
+        "Times and rates in the rest of a publication that it was partly fitted to": (part, "%"),
+        "Times and rates in a publication that it has not seen": (whole, "%"),
+        "The effect of a change, in a publication that it has not seen": (change, " points"),
+    }
+    figure, panels = new_figure(rows=len(tests), height_in=3.1, sharex=True)
+    for axes, (title, (errors, unit)) in zip(panels, tests.items(), strict=True):
+        bars = axes.barh(
+            ["Our model", "A simple rule"], errors, 0.75, color=[COLOURS[0], "#B8BDC7"]
+        )
+        axes.bar_label(bars, [f"{error:.0f}{unit}" for error in errors], padding=4)
+        axes.set_title(title, size=10, weight="normal", x=-0.19)
+        axes.set(xticks=[], xlim=(0, 1.2 * max(*part, *whole, *change)), ylim=(1.6, -0.6))
+        axes.tick_params(length=0)
+        axes.grid(visible=False)
+        axes.spines["bottom"].set_visible(False)
+    return figure
