@@ -9,8 +9,10 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 
 def test_no_finding_is_typed():
     findings = README.split("## What it finds")[1].split("##")[0]
-    typed = re.sub(r"<span data-value=.*?</span>", "", findings)
-    assert set(re.findall(r"\d+", typed)) == {"90"}, "quote a page's number, and run `make refresh`"
+    typed = re.sub(r"<span data-value=.*?</span>|<img .*?>", "", findings)
+    assert "<span" in findings and not re.findall(r"\d+", typed), (
+        "quote a page's number, and run `make refresh`"
+    )
 
 
 def test_its_example_runs(capsys):
@@ -20,6 +22,7 @@ def test_its_example_runs(capsys):
 
 def test_the_files_that_it_names_exist():
     linked = re.findall(r"\]\(([^):]+)\)", README) + re.findall(r"data/examples/\S+", README)
+    linked += re.findall(r'src="(.+?)"', README)
     assert len(linked) > 10
     assert [name for name in linked if not (ROOT / name).exists()] == []
 

@@ -28,8 +28,8 @@ function startMovingPicture(root) {
       style: `background-color: ${picture.key[kind].colour}; ${place}`,
     });
     stage.replaceChildren();
-    const titles = scene.panels.map((panel) => {
-      const title = add(stage, "p", { class: "moving-panel" }, `${panel.title}: ${panel.total}`);
+    for (const panel of scene.panels) {
+      add(stage, "p", { class: "moving-panel" }, `${panel.title}: ${panel.total}`);
       panel.lanes.forEach((name, lane) => {
         const row = add(stage, "div", { class: "moving-lane" });
         add(row, "span", {}, name);
@@ -41,8 +41,7 @@ function startMovingPicture(root) {
           }
         }
       });
-      return title;
-    });
+    }
     const axis = add(stage, "div", { class: "moving-lane moving-axis" });
     add(axis, "span", {}, "µs");
     const ticks = add(axis, "div");
@@ -59,8 +58,7 @@ function startMovingPicture(root) {
 
     function draw(now) {
       stage.style.setProperty("--now", percent(now));
-      const states = scene.panels.map((panel, n) => {
-        titles[n].classList.toggle("done", now >= panel.end_us);
+      const states = scene.panels.map((panel) => {
         const active = panel.bars.filter(([, start, end]) => start <= now && now < end);
         const names = new Set(active.map((bar) => picture.key[bar[3]].name));
         const idle = now >= panel.end_us ? "Done" : "Waiting";

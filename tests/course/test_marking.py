@@ -81,7 +81,15 @@ def marked(course):
     ]
     for cell in hides_a_check.cells:
         cell.source = re.sub(r"^lab\.check.*", "pass", cell.source)
+    pasted, unlabelled = answered(blank, "s5", right), answered(blank, "s6", right)
+    (place,) = (n for n, c in enumerate(pasted.cells) if marking(c).get("grade_id") == "answer-2")
+    pasted.cells.insert(place, copy.deepcopy(pasted.cells[place]))
+    pasted.cells[place].id = "pasted"
+    for number, cell in enumerate(unlabelled.cells):
+        cell.update(id=f"new-{number}", metadata={})
     work = {
+        "s5": pasted,
+        "s6": unlabelled,
         "s1": answered(blank, "s1", right),
         "s2": answered(handed_out(LAB), "S2", partly),  # This copy came from the website.
         "s3": blank,
@@ -96,8 +104,23 @@ def marked(course):
 
 
 def test_a_right_a_partly_right_a_blank_and_a_copied_lab_get_their_marks(marked):
-    assert marked["score"].to_dict() == {"s1": 6, "s2": 3, "s3": 0, "s4": 0}
+    assert marked["score"][["s1", "s2", "s3", "s4"]].tolist() == [6, 3, 0, 0]
     assert set(marked["max_score"]) == {6 + 15}
+
+
+def test_a_lab_with_a_pasted_cell_or_no_labels_is_marked(marked):
+    assert marked["score"][["s5", "s6"]].tolist() == [6, 6]
+
+
+def test_a_cell_that_is_gone_is_put_back_and_named():
+    from ziolab.course.submissions import restore_labels
+
+    given, work = handed_out(LAB), answered(handed_out(LAB), "s1", solutions(LAB))
+    work.cells = [
+        c for c in work.cells if marking(c).get("grade_id") not in ("answer-3", "check-1")
+    ]
+    assert restore_labels(work, given) == ["check-1", "answer-3"]
+    assert [marking(cell) for cell in work.cells] == [marking(cell) for cell in given.cells]
 
 
 def test_only_written_answers_wait_for_the_lecturer_whose_marks_are_exported(course, marked):
@@ -108,7 +131,8 @@ def test_only_written_answers_wait_for_the_lecturer_whose_marks_are_exported(cou
         waiting = {s: {g.name for g in each if g.needs_manual_grade} for s, each in grades.items()}
         book.find_grade("written-a", LAB, "lab-3", "s1").manual_score = 4
         book.db.commit()
-    assert waiting.pop("s1") == {"written-a", "written-b", "written-c"}
+    for student in ("s1", "s5", "s6"):
+        assert waiting.pop(student) == {"written-a", "written-b", "written-c"}
     assert not any(waiting.values())
     run_script(MARK[-1:], course, with_our_python())
     assert pd.read_csv(course / "marks.csv")["score"].max() == 6 + 4

@@ -1,6 +1,13 @@
+import re
 from pathlib import Path
 
+import pytest
+from printed import broken_links, prose
+
+from ziolab.course.copies import student_copy, whole_copy
 from ziolab.resources import studies_dir
+from ziolab.runner.starter import copy_starter
+from ziolab.website.building import toc_pages
 
 
 def test_new_copies_what_is_missing_and_overwrites_nothing(scratch_project, tmp_path):
@@ -21,3 +28,14 @@ def test_new_copies_what_is_missing_and_overwrites_nothing(scratch_project, tmp_
     assert (copy / "studies" / name).read_bytes() == (studies_dir() / name).read_bytes()
     assert (copy / "examples/mine.yml").read_text() == "shipped"
     assert (copy / "book/labs/student/lab.ipynb").read_text() == "shipped"
+
+
+@pytest.mark.parametrize("is_for_students", [False, True])
+def test_the_first_page_lists_the_chapters_in_order_with_links_that_work(tmp_path, is_for_students):
+    copy_starter(tmp_path, student_copy(tmp_path) if is_for_students else whole_copy())
+    text = prose(tmp_path / "start-here.ipynb")
+    assert re.findall(r"\(studies/(.+?)\.ipynb", text) == [
+        path.stem for path in toc_pages() if path.parent.name == "studies"
+    ]
+    assert "book/labs/student/lab-1" in text and ("with solutions" in text) != is_for_students
+    assert list(broken_links(tmp_path / "start-here.ipynb")) == []

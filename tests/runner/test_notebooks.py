@@ -11,7 +11,7 @@ from ziolab.notebook.parameters import book_notebooks, declared_parameters, find
 from ziolab.resources import project_root
 from ziolab.runner.filling import CAPTION, missing_from_text, stale_text
 from ziolab.runner.notebooks import read_notebook, tags
-from ziolab.runner.pages import alt_text
+from ziolab.runner.pages import alt_text, without_bookkeeping
 from ziolab.runner.starter import copy_starter, starter_files
 from ziolab.validation import STUDY_IDS
 from ziolab.website.building import toc_pages
@@ -89,6 +89,29 @@ def test_a_study_has_the_headings_of_the_guides_outline_in_order(study):
     assert re.findall(r"^## (.+)", prose(find_notebook(study)), re.MULTILINE) == outline
 
 
+@every_notebook
+def test_a_folded_box_has_a_title_and_jupyter_folds_nothing_more_with_it(path):
+    is_collapsed = False
+    for above, cell in itertools.pairwise(read_notebook(path).cells):
+        has_heading = cell.cell_type == "markdown" and re.search("(?m)^#{2,4} ", cell.source)
+        if "folded" in tags(cell):
+            assert {"fold", "folded"} & set(tags(above)) and not has_heading, cell.source
+        else:
+            assert "fold" not in tags(above), "the box is empty"
+            starts_section = re.match(r"(<a id.*</a>\s*)?#{2,3} ", cell.source)
+            assert starts_section or not is_collapsed, cell.source
+            is_collapsed = "fold" in tags(cell) and cell.metadata.get("jp-MarkdownHeadingCollapsed")
+
+
+@every_study
+def test_a_studys_main_path_has_a_quarter_of_an_hour_of_prose(study):
+    cells = read_notebook(find_notebook(study)).cells
+    above = itertools.takewhile(lambda cell: not cell.source.startswith("## Your own"), cells)
+    shown = (c.source for c in above if c.cell_type == "markdown" and "folded" not in tags(c))
+    words = re.sub(r"<[^>]+>|\$\$.*?\$\$", "", " ".join(shown), flags=re.DOTALL).split()
+    assert len(words) <= 15 * 200
+
+
 @every_study
 def test_a_study_numbers_its_equations_from_one(study):
     text = prose(find_notebook(study))
@@ -121,11 +144,12 @@ def global_names(table):
     return sets, reads.union(*(global_names(child)[1] for child in table.get_children()))
 
 
-@every_study
-def test_no_visible_cell_uses_a_name_that_only_a_hidden_one_defines(study):
+@every_notebook
+def test_no_visible_cell_uses_a_name_that_only_a_hidden_one_defines(path):
     seen, hidden = set(), set()
-    for code, is_visible in code_cells(study):
-        sets, reads = global_names(symtable.symtable(code, study, "exec"))
+    for source, is_visible in code_cells(path.stem):
+        code = without_bookkeeping(source) if is_visible else source
+        sets, reads = global_names(symtable.symtable(code, path.stem, "exec"))
         (seen if is_visible else hidden).update(sets)
         if is_visible:
             assert reads & (hidden - seen) == set(), code

@@ -4,7 +4,7 @@ import pytest
 
 from ziolab.evidence import load_claims
 from ziolab.resources import project_root
-from ziolab.runner.refresh import refresh_readme, with_page_values
+from ziolab.runner.refresh import README_PICTURE, readme_picture, refresh_readme, with_page_values
 
 ROWS = 'All <span data-value="scorecard.rows">{}</span> figures'
 
@@ -24,3 +24,7 @@ def test_a_stale_figure_is_replaced(tmp_path, monkeypatch):
 def test_a_figure_that_no_page_quotes_is_refused():
     with pytest.raises(ValueError, match=r"scorecard\.lines, which no page quotes"):
         with_page_values(ROWS.replace("rows", "lines"))
+
+
+def test_the_readme_has_the_introductions_picture():
+    assert (project_root() / README_PICTURE).read_bytes() == readme_picture(), "run `make refresh`"

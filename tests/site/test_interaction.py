@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from printed import broken_links
 
 from ziolab.notebook.outputs import DIGEST_TEXT
+from ziolab.notebook.tables import VERDICTS
 from ziolab.resources import studies_dir
 from ziolab.runner.notebooks import read_notebook
 from ziolab.validation import STUDY_IDS, load_recorded, verdict_counts
@@ -175,8 +176,51 @@ def test_the_scorecards_filters_give_the_chapters_counts_and_live_in_the_address
     visit.open("book/scorecard.html?study=mq-zhyperwrite&basis=gone&words=dual.4mb-bypass")
     (row,) = scorecard.locator("tbody tr:visible").all()
     expect(row).to_contain_text("Appendix A")
-    row.locator("a").click()
-    tab.wait_for_url("**/studies/mq-zhyperwrite.html")
+    row.get_by_text("The cell that judged it").click()
+    tab.wait_for_url("**/studies/mq-zhyperwrite.html#scoring")
+
+
+def test_back_restores_the_filter_before(visit):
+    tab = visit.open("book/scorecard.html")
+    status, menu = tab.get_by_role("status").first, tab.locator("select[name=verdict]").first
+    menu.select_option("disagrees")
+    disagreeing = status.text_content()
+    menu.select_option("agrees")
+    tab.go_back()
+    expect(menu).to_have_value("disagrees")
+    expect(status).to_have_text(disagreeing)
+
+
+def test_every_count_and_verdict_links_to_the_rows_that_give_it(visit, site):
+    tab = visit.open("book/scorecard.html")
+    follow = """([query, table]) => {
+      history.replaceState(null, "", `?${query}`);
+      dispatchEvent(new PopStateEvent("popstate"));
+      const rows = document.querySelectorAll(".scorecard")[table].querySelectorAll("tbody tr");
+      return [...rows].filter(row => !row.hidden).map(row => row.dataset.verdict);
+    }"""
+    for name in ["book/intro", "book/scorecard", *(f"studies/{study}" for study in STUDY_IDS)]:
+        page = BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser")
+        assert len(links := page.select("a[data-filter]")) > 3, name
+        for link in links:
+            query = link["href"].partition("scorecard.html?")[2]
+            found = tab.evaluate(follow, [query, int(query.startswith("checks-"))])
+            assert len(found) == (int(link.text) if link.text.isdigit() else 1), link
+            assert link.text not in VERDICTS or found == [link.text], link
+
+
+@pytest.mark.parametrize("word, page", [("install", "run-this-book"), ("distance", "distance")])
+def test_search_puts_the_page_for_a_task_first(visit, word, page):
+    results = visit.open(f"search.html?q={word}").locator("#search-results li")
+    expect(results.first.locator("a")).to_have_attribute("href", re.compile(f"book/{page}.html"))
+    expect(results.first.locator(".context")).to_be_visible()
+    assert "Show the code" not in " ".join(results.all_text_contents())
+
+
+def test_a_link_into_a_folded_box_opens_it(visit):
+    tab = visit.open("studies/sas-zhpf.html#littles-law")
+    expect(tab.get_by_text("A café that serves")).to_be_in_viewport()
+    assert tab.locator("details.fold[open]").count() == 1
 
 
 @pytest.mark.parametrize("study", STUDY_IDS)

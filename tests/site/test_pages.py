@@ -95,7 +95,7 @@ def grave_violations(tab, scope):
     ]
 
 
-@pytest.mark.parametrize("name", [*AUDITED, "search.html", "genindex.html"])
+@pytest.mark.parametrize("name", [*AUDITED, "search.html", "genindex.html", "py-modindex.html"])
 def test_a_page_is_light_accessible_and_fits_a_phone(visit, site, name):
     visit.tab.set_viewport_size(PHONE)
     visit.tab.emulate_media(color_scheme="dark")

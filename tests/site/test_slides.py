@@ -20,7 +20,9 @@ FAULTS_OF_LAYOUT = """() => Reveal.getSlides().flatMap((slide, index) => {
   for (const part of slide.querySelectorAll(".frame, .words, .math.block"))
     if (part.scrollWidth > part.clientWidth + 1) faults.push("is too wide");
   if (box(".frame").bottom > innerHeight + 1) faults.push("runs off the screen");
-  for (const image of slide.querySelectorAll("img")) {
+  if (slide.querySelector(".moving") && box(".moving").height > content.height + 1)
+    faults.push("has too tall a moving picture");
+  for (const image of slide.querySelectorAll("img:not(.moving-still)")) {
     const drawn = Math.min(image.width, image.height * image.naturalWidth / image.naturalHeight);
     if (!(drawn > Reveal.getConfig().width / 2)) faults.push("has a small or broken figure");
   }

@@ -120,7 +120,7 @@ def race(
     key = [
         {
             "name": look.title,
-            "colour": look.colour,
+            "colour": "transparent" if (look.colour, look.hatch) == ("white", "") else look.colour,
             "pattern": _PATTERNS.get(look.hatch[:1], "crossed") if look.hatch else "plain",
         }
         for look in looks

@@ -55,9 +55,9 @@ def accuracy_figure(
 ) -> Figure:
     """The typical error of the model and of the naive rule, in three tests."""
     tests = {
-        "Times and rates in the rest of a publication that it was partly fitted to": (part, "%"),
-        "Times and rates in a publication that it has not seen": (whole, "%"),
-        "The effect of a change, in a publication that it has not seen": (change, " points"),
+        "Times and rates in the rest of a publication that it was partly tuned to": (part, "%"),
+        "Times and rates in a publication that was left out": (whole, "%"),
+        "The effect of a change, in a publication that was left out": (change, " points"),
     }
     figure, panels = new_figure(rows=len(tests), height_in=3.1, sharex=True)
     for axes, (title, (errors, unit)) in zip(panels, tests.items(), strict=True):

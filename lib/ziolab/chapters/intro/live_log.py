@@ -85,7 +85,7 @@ def _scene(commits_per_s: int, km: float | None, technique: str) -> dict[str, An
         "wires": [leg[0] for leg in _legs(path, layout.stripes)],
         "disks": layout.stripes,
         "mirror_stop": _DISTANCES_KM.index(km),
-        "distance": _distance(km),
+        "distance": _distance(km).removesuffix(" away"),
         "notice": _notice(commits_per_s, km, technique),
     }
 
