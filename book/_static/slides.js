@@ -28,11 +28,11 @@
   Reveal.on("pdf-ready", () => {
     for (const slide of document.querySelectorAll("section")) slide.removeAttribute("aria-hidden");
   });
-  // The speaker's view is reveal.js's own window, which a deck can reach from its preview there.
-  const notes = /receiver/.test(location.search) && parent.document.querySelector("#speaker-controls");
-  if (notes && !notes.dataset.mended) {
-    notes.dataset.mended = "yes";
-    parent.document.head.insertAdjacentHTML(
+  // The speaker's view is reveal.js's own window, which reports to the deck that opened it.
+  addEventListener("message", ({ source, data }) => {
+    if (isCopy || !/"namespace":"reveal-notes".*"type":"connected"/.test(data)) return;
+    const notes = source.document.querySelector("#speaker-controls");
+    source.document.head.insertAdjacentHTML(
       "beforeend",
       `<meta name="viewport" content="width=device-width, initial-scale=1">
       <style>
@@ -45,6 +45,6 @@
       </style>`,
     );
     Reveal.on("slidechanged", () => notes.scrollTo(0, 0));
-  }
+  });
   phone.addEventListener("change", () => Reveal.configure(shape()));
 })();

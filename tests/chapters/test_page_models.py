@@ -39,6 +39,7 @@ from ziolab.validation.models import PageModel
 from ziolab.validation.splits import MODELLED
 
 every_page = pytest.mark.parametrize("name", RECORDED_PAGES)
+DRAWN_FROM_A_WRITE = ("picture(scored, write_to_one_log))", "picture(scored, log_write))")
 LAYOUTS = (ZHPF, ZHYPERLINK, ZHYPERLINK_IN_TURN)
 OWN_JOB = sas_zhpf.JobRun(
     job=sas_zhpf.Job("counted", "own", 2 * 8192, 50_000),
@@ -244,9 +245,9 @@ def test_every_later_figure_and_the_scorecard_follow_an_edited_model(name):
 
     (usual, usual_rows), (shown, rows) = later_outputs(name, model), later_outputs(name, edited)
     assert len(usual) >= 3 and rows != usual_rows
-    assert [
-        source for source, number in usual if shown[source, number] == usual[source, number]
-    ] == []
+    unmoved = [source for source, number in usual if shown[source, number] == usual[source, number]]
+    # A picture of a write's stages comes from the function that builds the write, not from `model`.
+    assert [source for source in unmoved if not source.endswith(DRAWN_FROM_A_WRITE)] == []
     assert any("compare_with_book" in source for source, _ in shown)
 
 

@@ -50,7 +50,7 @@ def test_no_line_that_only_a_solution_has_is_anywhere_in_it(copy):
 def test_it_has_the_chapters_and_the_blank_labs_and_its_links_work(copy):
     notebooks = sorted(copy.rglob("*.ipynb"))
     chapters = {path.name for path in book_notebooks()}
-    assert {path.name for path in notebooks} == {*chapters, "mq-qrep.ipynb"}
+    assert {path.name for path in notebooks} == {*chapters, "mq-qrep.ipynb", "start-here.ipynb"}
     assert {path.parent.name for path in notebooks} == {"studies", "book", "student", "mq-qrep"}
     assert [link for page in notebooks for link in broken_links(page)] == []
     assert [link for link in broken_links(copy / "book/course.md") if "#" not in link] == []

@@ -46,6 +46,7 @@ def test_search_puts_a_features_chapter_first_with_its_prose(visit, site, word, 
 def test_on_a_phone_a_wide_table_says_so_and_keeps_its_first_column_and_verdict_in_view(visit):
     visit.tab.set_viewport_size({"width": 390, "height": 844})
     tab = visit.open("studies/mq-zhyperwrite.html")
+    tab.get_by_text("The verdicts on the report's headlines").click()
     table = tab.locator(".ziolab-table", has_text="headlines and costs")
     expect(table.locator(".table-cue")).to_be_visible()
     verdict = table.locator("td.verdict").first.bounding_box()
@@ -201,7 +202,8 @@ def test_every_count_and_verdict_links_to_the_rows_that_give_it(visit, site):
     }"""
     for name in ["book/intro", "book/scorecard", *(f"studies/{study}" for study in STUDY_IDS)]:
         page = BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser")
-        assert len(links := page.select("a[data-filter]")) > 3, name
+        links = page.select("a[data-filter]")
+        assert len(links) > 3, name
         for link in links:
             query = link["href"].partition("scorecard.html?")[2]
             found = tab.evaluate(follow, [query, int(query.startswith("checks-"))])

@@ -126,7 +126,7 @@ def test_a_downloaded_chapter_reads_well_and_follows_its_parameters(
         tab.goto(f"{address}/lab/tree/downloaded.ipynb?token={token}")
         page = tab.locator(".jp-Notebook")
         expect(page).to_contain_text("Terms and sources", timeout=RUN_MS)
-        opening = page.locator(".jp-MarkdownOutput").first
+        opening = page.locator(".jp-MarkdownOutput", has_text="This chapter builds").first
         published = re.search(r"from about (\d+) pages a commit", opening.inner_text())
         assert published and not MYST.search(page.inner_text())
         expect(page.get_by_text("Figure 1.", exact=True)).to_be_visible()

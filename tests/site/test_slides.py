@@ -95,6 +95,12 @@ def test_the_speakers_view_follows_the_slides_from_a_file_with_no_network(browse
             expect(preview).to_have_text(slide.h2.text, timeout=15_000)
             expect(notes).to_contain_text(slide.select("aside p")[1].text)
             tab.keyboard.press("ArrowRight")
+        opened.value.set_viewport_size(PHONE | {"height": 400})
+        panel = opened.value.locator("#speaker-controls")
+        assert panel.bounding_box()["width"] == PHONE["width"]
+        assert panel.evaluate("box => (box.scrollTop = 99, box.scrollTop)") > 0
+        tab.keyboard.press("ArrowRight")
+        expect(panel).to_have_js_property("scrollTop", 0)
     assert [url for url in requests if not url.startswith(site.as_uri())] == [] == errors
 
 

@@ -28,8 +28,8 @@ def quick_fit(page):
         return nullcontext()
     fit = load_study(page).fit
 
-    def quickly(*arguments):
-        found = side_fits.stored_fit() if page == "mq-zhyperwrite" else fit(*arguments)
+    def quickly(*arguments, **options):
+        found = side_fits.stored_fit() if page == "mq-zhyperwrite" else fit(*arguments, **options)
         return replace(found, draws=found.draws[:4])
 
     return mock.patch.object(load_study(page), "fit", quickly)

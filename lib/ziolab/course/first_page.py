@@ -53,4 +53,5 @@ def _title(place: Path, content: bytes) -> str:
     if place.suffix == ".ipynb":
         cells = nbformat.reads(text, as_version=4).cells
         text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    return str(re.findall(r"(?m)^# (.+)", text)[0])
+    heading = re.search(r"(?m)^# (.+)", text)
+    return heading[1] if heading else place.stem

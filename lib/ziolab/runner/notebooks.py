@@ -4,6 +4,7 @@ import copy
 import hashlib
 import json
 from collections.abc import Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,6 +18,7 @@ Notebook: TypeAlias = Any  # nbformat's nodes are dictionaries with attributes, 
 INJECTED = "injected-parameters"  # papermill's tag for the cell that holds the values of -p
 _INJECTED_HEADING = "# The values given with -p. They override the cell above, so edit them here."
 _FOLDED_CODE = {"hide-input", "remove-input", "remove-cell"}
+_COLLAPSED = "jp-MarkdownHeadingCollapsed"
 KERNEL_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
@@ -89,8 +91,15 @@ def for_storing(notebook: Notebook) -> Notebook:
             cell.metadata.setdefault("jupyter", {})["source_hidden"] = True
         if "hide-output" in tags(cell):
             cell.metadata.setdefault("jupyter", {})["outputs_hidden"] = True
-        if is_solution_heading(cell) or ("fold" in tags(cell) and cell.source.startswith("#")):
-            cell.metadata["jp-MarkdownHeadingCollapsed"] = True
+        if is_solution_heading(cell):
+            cell.metadata[_COLLAPSED] = True
+    for number, cell in enumerate(stored.cells):
+        if "fold" in tags(cell) and cell.source.startswith("#"):
+            inside = takewhile(lambda each: "folded" in tags(each), stored.cells[number + 1 :])
+            # A reader in JupyterLab is there to edit the code, so a box with code stays open.
+            cell.metadata[_COLLAPSED] = not any(
+                each.cell_type == "code" and not _FOLDED_CODE & set(tags(each)) for each in inside
+            )
     return stored
 
 

@@ -16,7 +16,8 @@ def starter_files() -> dict[Path, bytes]:
     root = project_root()
     pages = [*book_notebooks(), *sorted(root.glob("book/**/*.md"))]
     labs = (path for path in sorted(root.glob("book/labs/student/*")) if path.is_file())
-    tables = ("independent/sources", "independent/measurements", "recorded/cross-validation")
+    tables = ["independent/sources", "independent/measurements"]
+    tables += ["recorded/cross-validation", "recorded/track-record"]
     linked = (root / "data" / f"{name}.csv" for name in tables)
     files = {path.relative_to(root): path for path in (*pages, *labs, *linked)}
     examples = (path for path in sorted(data_dir().glob("examples/**/*")) if path.is_file())
