@@ -51,7 +51,8 @@ def test_it_has_the_chapters_and_the_blank_labs_and_its_links_work(copy):
     notebooks = sorted(copy.rglob("*.ipynb"))
     chapters = {path.name for path in book_notebooks()}
     assert {path.name for path in notebooks} == {*chapters, "mq-qrep.ipynb", "start-here.ipynb"}
-    assert {path.parent.name for path in notebooks} == {"studies", "book", "student", "mq-qrep"}
+    folders = {copy.name, "studies", "book", "student", "mq-qrep"}
+    assert {path.parent.name for path in notebooks} == folders
     assert [link for page in notebooks for link in broken_links(page)] == []
     assert [link for link in broken_links(copy / "book/course.md") if "#" not in link] == []
 

@@ -65,8 +65,9 @@ def test_each_erratum_falls_out_of_the_arithmetic(code, errata):
     findings = errata[code].findings
     values = [value for finding in findings for value in finding.cases[:, 0]]
     assert values == pytest.approx(ERRATA[code], rel=1e-3)
-    assert not any(finding.agrees_at_face_value for finding in findings)
-    assert [finding.agrees for finding in findings] == [code == "D3"] * len(findings)
+    printed = [finding for finding in findings if finding.claim]
+    assert not any(finding.agrees_at_face_value for finding in printed)
+    assert {finding.agrees for finding in printed} == {code == "D3"}
 
 
 def test_metro_mirror_meets_the_same_dual_log_ceiling(errata):

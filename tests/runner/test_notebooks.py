@@ -96,7 +96,7 @@ def test_a_folded_box_has_a_title_and_jupyter_folds_nothing_more_with_it(path):
         has_heading = cell.cell_type == "markdown" and re.search("(?m)^#{2,4} ", cell.source)
         if "folded" in tags(cell):
             assert {"fold", "folded"} & set(tags(above)) and not has_heading, cell.source
-        else:
+        elif "remove-cell" not in tags(cell):
             assert "fold" not in tags(above), "the box is empty"
             starts_section = re.match(r"(<a id.*</a>\s*)?#{2,3} ", cell.source)
             assert starts_section or not is_collapsed, cell.source

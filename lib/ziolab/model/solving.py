@@ -32,7 +32,7 @@ def ceiling_bytes_per_s(writer: LogWriter) -> float:
 @lru_cache(maxsize=48)  # A fit moves many values that leave the writer and its load as they were.
 def solve(writer: LogWriter, load: OpenLoad | ClosedLoad, commits: int, seed: int) -> LogResult:
     """Simulate about `commits` commits: more near saturation, and fewer if each is very large."""
-    commit_bytes = float(load.sizes_bytes.mean())
+    commit_bytes, most_commits = float(load.sizes_bytes.mean()), max(commits, _MOST_COMMITS)
     if isinstance(load, OpenLoad):
         if writer.group_commit:
             ceiling = ceiling_bytes_per_s(writer) / commit_bytes
@@ -54,7 +54,7 @@ def solve(writer: LogWriter, load: OpenLoad | ClosedLoad, commits: int, seed: in
         commits = load.sizes_bytes.size * math.ceil(commits / load.sizes_bytes.size)
     affordable = max(_MOST_WRITES * writer.max_pages * PAGE_BYTES / commit_bytes, _FEWEST)
     commits = int(
-        min(max(commits, _to_see_rare_times(writer.busy_times)), affordable, _MOST_COMMITS)
+        min(max(commits, _to_see_rare_times(writer.busy_times)), affordable, most_commits)
     )
     log = simulate_means(writer, load, commits=commits, seed=seed)
     if isinstance(load, ClosedLoad):

@@ -30,7 +30,8 @@ from ziolab.solvers import ClosedLoad, OpenLoad
 
 _SMALLEST_FORCE_BYTES = 48.0
 # The best value is the one that readers compare between cases, so its runs are longer.
-_BEST_COMMITS, _BEST_COMMITS_IF_NOISY = 100_000, 500_000
+_BEST_COMMITS = 100_000
+_BEST_COMMITS_NEAR_CEILING, _BEST_COMMITS_IN_LARGE_BATCHES = 500_000, 5_000_000
 _LEAST_CACHE_LEFT = 1e-6
 _NEAR_CEILING, _LARGE_BATCH = 0.9, 50
 _AT_THE_CEILING = (0.985, 0.995)
@@ -212,10 +213,11 @@ def run_on(
     if commits or draw_number(values):
         return run_for(commits or USUAL_COMMITS)
     first = run_for(_BEST_COMMITS)
-    has_few_writes = first.forces.log.commits_per_write > _LARGE_BATCH
-    is_noisy = isinstance(load, ClosedLoad) and first.ceiling_share < 0.9995
-    is_noisy &= has_few_writes or first.ceiling_share > _NEAR_CEILING
-    return run_for(_BEST_COMMITS_IF_NOISY) if is_noisy else first
+    if isinstance(load, OpenLoad) or first.ceiling_share >= 0.9995:
+        return first
+    if first.forces.log.commits_per_write > _LARGE_BATCH:  # Threads then keep in step for long.
+        return run_for(_BEST_COMMITS_IN_LARGE_BATCHES)
+    return run_for(_BEST_COMMITS_NEAR_CEILING) if first.ceiling_share > _NEAR_CEILING else first
 
 
 def logger(scenario: Scenario, values: Values, adjustment: Adjustment) -> Logger:
