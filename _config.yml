@@ -2,7 +2,7 @@ title: Waiting for the Write
 author: the ziolab maintainers
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.binder, .venv, .github, ci, data, lib, tests, book/labs/student]
+exclude_patterns: [.binder, .pytest_cache, .venv, .github, ci, data, lib, tests, book/labs/student]
 
 execute:
   # Sphinx shows the stored outputs. `ziolab book` first runs every notebook, once, to renew them.

@@ -203,7 +203,7 @@ function startMovingPicture(root) {
     });
     scene = picture.scenes[positions.join(",")];
     view = { timelines, log }[picture.view](scene);
-    view.events = [0, ...view.events, scene.length_us].filter((us) => us <= scene.length_us);
+    view.events = [0, ...view.events, scene.length_us].filter((us) => us >= 0 && us <= scene.length_us);
     view.events.sort((a, b) => a - b);
     slider.max = scene.length_us;
     find(".moving-notice").textContent = scene.notice;

@@ -28,7 +28,7 @@ _WITH_ADDRESS = re.compile(r"<!-- with the repository's address\n(.*?)\n-->", re
 _FILTER = re.compile(r'<a data-filter="([^"]+)"')
 _ORIGIN = (
     '<p class="table-origin">Each link leads to its claim on the scorecard. '
-    'The verdicts come from <a href="#scoring">the cell that calls <code>study.score</code></a>.</p>'
+    'The verdicts come from <a href="#scoring">the cell that scores the model</a>.</p>'
 )
 
 

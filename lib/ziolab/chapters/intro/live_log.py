@@ -71,8 +71,11 @@ def _run(commits_per_s: int, layout: LogLayout) -> Trace:
 def _scene(commits_per_s: int, km: float | None, technique: str) -> dict[str, Any]:
     layout = _layout(km, technique)
     run, path = _run(commits_per_s, layout), _writer(layout).path
-    commits = run.commits[run.commits["arrival_us"] < _SHOWN_US]
-    writes = run.writes[: commits["write"].max() + 1]
+    zero_us = run.writes["start_us"][0]  # The first commits waited for a write that is not traced.
+    commits = run.commits[run.commits["arrival_us"] < zero_us + _SHOWN_US]
+    writes = run.writes[: commits["write"].max() + 1].copy()
+    for times_us in (commits["arrival_us"], writes["start_us"], writes["end_us"]):
+        times_us -= zero_us
     whole = writes[writes["end_us"] < _SHOWN_US]
     fullest = whole[np.argmax(whole["commits"])]
     legs = {str(pages): _legs(path, pages) for pages in sorted(set(writes["pages"].tolist()))}
