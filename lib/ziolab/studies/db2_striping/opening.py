@@ -17,7 +17,7 @@ def picture(
 ) -> MovingPicture:
     """A commit on one volume and on stripes, by a page's model and `write` or else the book's."""
     model = scored.model if scored else db2.library_model
-    values = (scored.fit if scored else study.fit(calibration("db2-striping"))).values
+    values = scored.fit.values if scored else study.refit(calibration("db2-striping"))
 
     def commit(pages: int, stripes: int) -> list[Span]:
         test = db2.CommitTest(pages=pages, stripes=stripes)
