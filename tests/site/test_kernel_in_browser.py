@@ -22,7 +22,7 @@ def test_a_browser_computes_the_same_run(browser, monkeypatch):
     finish = ours.finish
 
     def copy_and_finish(steps):
-        laid_out.append(ours.memory[ours.address :].tobytes())
+        laid_out.append(ours.program.memory[ours.address :].tobytes())
         finish(steps)
 
     monkeypatch.setattr(ours, "finish", copy_and_finish)
@@ -32,4 +32,4 @@ def test_a_browser_computes_the_same_run(browser, monkeypatch):
 
     wasm, memory = (b64encode(each).decode() for each in (kernel.BUILT.read_bytes(), *laid_out))
     theirs = b64decode(browser.new_page().evaluate(RUN, [wasm, ours.address, memory]))
-    assert theirs == ours.memory[ours.address :].tobytes() != laid_out[0]
+    assert theirs == ours.program.memory[ours.address :].tobytes() != laid_out[0]

@@ -70,9 +70,9 @@ def test_an_input_that_is_too_large_gets_a_clear_error(monkeypatch):
 
 def test_memory_does_not_grow_with_the_run():
     simulate(WRITER, LOADS[2], commits=1000)
-    before = len(kernel.own_kernel().memory)
+    before = len(kernel.own_kernel().program.memory)
     simulate(WRITER, LOADS[2], commits=5_000_000)
-    assert len(kernel.own_kernel().memory) == before
+    assert len(kernel.own_kernel().program.memory) == before
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,15 @@ class LogRun:
     @cached_property
     def _visits_and_pages(self) -> dict[str, Demand]:
         anywhere = replace(self.logger.layout, distance_km=0.0, host_distance_km=0.0)
-        return self.log.demands_per_write(_timeless_write(anywhere))
+        # Each draw has its own share of synchronous writes, but all have the same two extremes.
+        totals: dict[str, tuple[float, float]] = {}
+        for extreme, weight in ((1.0, anywhere.sync_share), (0.0, 1 - anywhere.sync_share)):
+            if weight:
+                write = _timeless_write(replace(anywhere, sync_share=extreme))
+                for name, each in self.log.demands_per_write(write).items():
+                    visits, pages = totals.get(name, (0, 0))
+                    totals[name] = visits + weight * each.visits, pages + weight * each.pages
+        return {name: Demand(visits, pages, 0.0) for name, (visits, pages) in totals.items()}
 
 
 @lru_cache(maxsize=128)

@@ -8,14 +8,15 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ziolab.paths.sampling import USUAL_SAMPLES, Samples, samples_for
+from ziolab.paths.sampling import USUAL_SAMPLES, Choice, Samples, samples_for
 from ziolab.paths.times import Array, TimeTable, binned, stacked
-from ziolab.paths.tree import Path
+from ziolab.paths.tree import Path, may_choose
 from ziolab.paths.walk import Lane, Walk
 
 _FINE_SAMPLES = 1 << 15
 _TIMES_AT_ONCE, _MOST_TIMES = 1 << 18, 1 << 25
 _TREES_KEPT = 64
+_FEWEST_SIZES = 16
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,26 @@ def _walked(
     path: Path, pages: ArrayLike, new_walk: Callable[[Samples], Walk] = Walk
 ) -> tuple[Array, Samples]:
     """Return the times of these sizes of request, and the samples that their columns stand for."""
-    samples = samples_for(USUAL_SAMPLES)
-    walk = new_walk(samples)
-    times_us = walk.run(path, pages)
-    if walk.choices:
-        samples = samples_for(USUAL_SAMPLES, tuple(walk.choices))
-        times_us = new_walk(samples).run(path, pages)
-    return times_us, samples
+    choices = _choices_met(path, float(np.max(pages))) if may_choose(path) else ()
+    samples = samples_for(USUAL_SAMPLES, choices)
+    return new_walk(samples).run(path, pages), samples
+
+
+@lru_cache(maxsize=2 * _TREES_KEPT)
+def _choices_met(path: Path, pages: float) -> tuple[Choice, ...]:
+    scout = Walk(samples_for(USUAL_SAMPLES, ()))
+    scout.run(path, [pages])
+    return tuple(scout.choices)
+
+
+def _sizes_to_walk(requests_by_pages: Array) -> tuple[int, ...]:
+    """Leave out the large sizes that a mixture lacks, in steps, so that tables are often reused.
+
+    The largest goes along, so that every mixture meets the same stages and choices.
+    """
+    largest = len(requests_by_pages) - 1
+    enough = max(1 << int(np.flatnonzero(requests_by_pages)[-1]).bit_length(), _FEWEST_SIZES)
+    return (*range(min(enough, largest)), largest)
 
 
 def _whole_neighbours(pages: float) -> tuple[list[int], list[float]]:
@@ -134,7 +148,6 @@ def _demand_rows(path: Path, counts: Sequence[int], only: str | None = None) -> 
             means = np.array([samples.mean(part) for part in (np.sign(sizes), sizes, end - start)])
             totals[resource] = totals.get(resource, 0) + means
 
-        totals.clear()
         return Walk(samples, add, only)
 
     _walked(path, counts, new_walk)
@@ -167,7 +180,23 @@ def mixed_demands(
     """
     if not np.any(requests_by_pages):
         raise ValueError("the mixture has no requests in it")
-    return _mixed(_demand_rows(path, range(len(requests_by_pages)), only), requests_by_pages)
+    sizes = _sizes_to_walk(requests_by_pages)
+    return _mixed(_demand_rows(path, sizes, only), np.take(requests_by_pages, sizes))
+
+
+def mixed_time_us(path: Path, requests_by_pages: Array) -> float:
+    """Return the mean time of a request, for a mixture of sizes as `mixed_demands` takes."""
+    sizes = _sizes_to_walk(requests_by_pages)
+    weights = np.take(requests_by_pages, sizes)
+    return float(_mean_times_us(path, sizes) @ weights / weights.sum())
+
+
+@lru_cache(maxsize=8 * _TREES_KEPT)
+def _mean_times_us(path: Path, sizes: Sequence[int]) -> Array:
+    if len(sizes) * USUAL_SAMPLES > _TIMES_AT_ONCE:
+        return np.take(time_table(path, sizes[-1]).means_us, sizes)
+    times_us, samples = _walked(path, sizes)
+    return samples.mean(times_us)
 
 
 def timeline(path: Path, pages: int) -> list[Span]:

@@ -24,6 +24,7 @@ USUAL_SAMPLES = 256
 _FEW_SETS, _MOST_SETS, _MOST_CHOICES = 16, 256, 2048
 _MOST_SWEEPS = 200
 _TAIL = 64
+_MOST_FACTORS_KEPT = 1 << 16
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # Its multiples fall evenly between whole numbers.
 
 
@@ -52,6 +53,8 @@ class Samples:
         self._in_branch: dict[Branch, Mask] = {None: np.ones(self.count, bool)}
         # Samples that have made the same choices are in one group.
         self._groups: Ranks = np.zeros(self.count, np.intp)
+        # One path is walked several times, for its times and for its demands.
+        self._factors: dict[tuple[float, int, Branch], Array] = {}
         if choices:
             self.chances = self._balanced(self._choose())
 
@@ -69,7 +72,13 @@ class Samples:
         # The slowest of many stripes would otherwise see the same few points of the tail.
         shift = (stream - 1) * _GOLDEN_RATIO if self.count > USUAL_SAMPLES else 0
         place = min(max((0.5 + shift) % 1, 0.01), 0.99)
-        return self.dealt(_lognormal_factors(variation, self.count, place), stream, branch)
+        key = variation, stream, branch
+        if (factors := self._factors.get(key)) is None:
+            factors = self.dealt(_lognormal_factors(variation, self.count, place), stream, branch)
+            if (len(self._factors) + 1) * self.count > _MOST_FACTORS_KEPT:
+                self._factors = {}
+            self._factors[key] = factors
+        return factors
 
     def dealt(self, values: Array, stream: int, branch: Branch) -> Array:
         """Deal equally likely, rising `values` to the samples in a branch, and keep their mean.
@@ -130,16 +139,21 @@ class Samples:
         return chances
 
 
-samples_for = lru_cache(maxsize=16)(Samples)
+samples_for = lru_cache(maxsize=40)(Samples)  # Each of a plan's draws may have its own share.
 
 
 @lru_cache(maxsize=16)
 def _lognormal_factors(variation: float, count: int, place: float) -> Array:
-    """Take the middle of each equally likely slice, or in the tail the point at `place` in it."""
-    tail = [-NormalDist().inv_cdf((rank + place) / count) for rank in reversed(range(_TAIL))]
-    scores = np.append(normal_quantiles(count)[:-_TAIL], tail)
+    scores = np.append(normal_quantiles(count)[:-_TAIL], _tail_scores(count, place))
     factors = np.exp(math.sqrt(math.log1p(variation**2)) * scores)
     return np.asarray(factors / factors.mean())
+
+
+@lru_cache(maxsize=512)
+def _tail_scores(count: int, place: float) -> Array:
+    """In the tail, take the point at `place` in each equally likely slice, and not the middle."""
+    quantile = NormalDist().inv_cdf
+    return np.array([-quantile((rank + place) / count) for rank in reversed(range(_TAIL))])
 
 
 def _choices_inside(choices: tuple[Choice, ...]) -> dict[Branch, int]:

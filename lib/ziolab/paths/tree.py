@@ -116,3 +116,16 @@ class Holding:
 
 #: Any node of a tree, and so any description of a request.
 Path: TypeAlias = Stage | Series | Parallel | Portion | Chunks | Either | Holding
+
+
+def may_choose(path: Path) -> bool:
+    """Whether the tree holds a random choice, or measured times, whose slowest are one."""
+    match path:
+        case Stage():
+            return path.samples_us is not None
+        case Series(parts) | Parallel(parts):
+            return any(map(may_choose, parts))
+        case Either():
+            return True
+        case _:
+            return may_choose(path.path)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 from typing import assert_never
 
 import numpy as np
@@ -55,28 +55,37 @@ class Walk:
                     start = self._end(step, pages, start, lane)
                 return start
             case Parallel(branches, labels):
-                end = start
-                for branch, label in zip(branches, labels, strict=True):
-                    end = np.maximum(end, self._end(branch, pages, start, (*lane, label)))
-                return end
+                pairs = zip(branches, labels, strict=True)
+                ends = [self._end(branch, pages, start, (*lane, label)) for branch, label in pairs]
+                return reduce(np.maximum, ends or [start])
             case Portion(inner, index, hands):
                 return self._end(inner, (pages + hands - 1 - index) // hands, start, lane)
             case Chunks(inner, max_pages):
                 for done in range(0, int(pages.max()), max_pages):
                     start = self._end(inner, np.clip(pages - done, 0, max_pages), start, lane)
                 return start
-            case Either(share, usual, otherwise):
-                choice = self._meet(share)
-                with self._down(choice, True) as taken:
-                    usual_end = self._end(usual, pages, start, lane)
-                with self._down(choice, False):
-                    return np.where(taken, usual_end, self._end(otherwise, pages, start, lane))
+            case Either():
+                return self._end_of_choice(path, pages, start, lane)
             case Holding(resource, inner):
                 end = self._end(inner, pages, start, lane)
                 self._note(resource, resource, (*lane, resource), pages, start, end)
                 return end
             case _:
                 assert_never(path)
+
+    def _end_of_choice(self, either: Either, pages: Array, start: Array, lane: Lane) -> Array:
+        """Each side starts from the same turns, and each sample keeps those of its own side."""
+        choice, before = self._meet(either.share), dict(self._turn_free_at)
+        with self._down(choice, True) as taken:
+            usual_end = self._end(either.usual, pages, start, lane)
+        usual_turns, self._turn_free_at = self._turn_free_at, before
+        with self._down(choice, False):
+            other_end = self._end(either.otherwise, pages, start, lane)
+        for turn in usual_turns | self._turn_free_at:
+            usual, other = usual_turns.get(turn, 0), self._turn_free_at.get(turn, 0)
+            if usual is not other:
+                self._turn_free_at[turn] = np.where(taken, usual, other)
+        return np.where(taken, usual_end, other_end)
 
     def _meet(self, share: float) -> int:
         self.choices.append(Choice(share, self._branch))
@@ -88,7 +97,7 @@ class Walk:
 
         This is several times faster than giving each sample its own count of pages.
         """
-        outer, turns = (self._branch, self._taken), dict(self._turn_free_at)
+        outer = self._branch, self._taken
         if self.samples and self.samples.choices:
             taken = self.samples.in_branch((choice, is_usual))
         else:
@@ -97,12 +106,12 @@ class Walk:
         self._branch, self._taken = (choice, is_usual), taken
         yield taken
         self._branch, self._taken = outer
-        for turn, free_at in self._turn_free_at.items():
-            if free_at is not turns.get(turn):
-                self._turn_free_at[turn] = np.where(taken, free_at, turns.get(turn, 0))
+
+    def _is_watched(self, resource: str) -> bool:
+        return self.visit is not None and self.only in (None, resource)
 
     def _note(self, name: str, resource: str, lane: Lane, *arrays: Array) -> None:
-        if self.visit and self.only in (None, resource):
+        if self.visit and self._is_watched(resource):
             pages, start, end = (a if self._taken is None else a * self._taken for a in arrays)
             self.visit(name, resource, lane, pages, start, end)
 
@@ -140,7 +149,7 @@ class Walk:
             start = np.maximum(ready, free_at * used)
             end = start + time_us
             self._turn_free_at[stage.turn] = np.maximum(free_at, end * used)
-        elif time_us.shape[1] > 1 and not self.visit:
+        elif time_us.shape[1] > 1 and not self._is_watched(stage.resource):
             time_us += ready  # A large new array costs more than the sum does.
             return time_us
         else:

@@ -5,18 +5,17 @@ This module knows how the loop's structures lie in memory, and nothing of what t
 
 import threading
 from collections.abc import Iterator, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import wasmtime
 from numpy.typing import NDArray
+
+from ziolab.solvers.webassembly import load_program
 
 BUILT = Path(__file__).with_name("kernel.wasm")
 MOST_BYTES = 2**30
 QUEUE_SLOTS = 1 << 14
-_WASM_PAGE_BYTES = 2**16
 _INT, _ADDRESS, _LONG, _BITS, _DOUBLE = "<i4", "<u4", "<i8", "<u8", "<f8"
 
 
@@ -53,26 +52,14 @@ TRACED_COMMIT = _structure(
 TRACED_WRITE = _structure((_DOUBLE, "start_us end_us"), (_INT, "pages commits"))
 
 
-@cache
-def _compiled() -> tuple[wasmtime.Engine, wasmtime.Module]:
-    config = wasmtime.Config()
-    config.parallel_compilation = False  # A forked process would wait for threads that it lacks.
-    engine = wasmtime.Engine(config)
-    return engine, wasmtime.Module(engine, BUILT.read_bytes())
-
-
 class Kernel:
     """One copy of the loop, with its own memory. It holds one run at a time."""
 
     def __init__(self) -> None:
-        engine, module = _compiled()
-        self._store = wasmtime.Store(engine)
-        exports = wasmtime.Instance(self._store, module, []).exports(self._store)
-        self._exports: dict[str, Any] = dict(exports)
-        self.address: int = self._exports["__heap_base"].value(self._store)
-        if self._exports["run_bytes"](self._store) != RUN.itemsize:
+        self.program = load_program(BUILT)
+        self.address = self.program.free_address
+        if self.program.call("run_bytes") != RUN.itemsize:
             raise RuntimeError("kernel.wasm does not match kernel.py: run `make kernel`")
-        self.memory: NDArray[np.uint8] = np.zeros(0, np.uint8)
         self.arrays: dict[str, NDArray[Any]] = {}
 
     def load(self, **fields: Any) -> None:
@@ -95,7 +82,7 @@ class Kernel:
         """Run to the end, and yield the `Run` after each slice of about this many steps."""
         has_ended = False
         while not has_ended:
-            has_ended = self._exports["advance"](self._store, self.address, steps)
+            has_ended = bool(self.program.call("advance", self.address, steps))
             yield self.arrays["run"]
 
     def finish(self, steps: int) -> None:
@@ -108,13 +95,10 @@ class Kernel:
                 f"this run needs {end / 2**20:,.0f} MiB, and the simulator has "
                 f"{MOST_BYTES / 2**20:,.0f}: give it fewer threads or sizes, or a lower max_pages"
             )
-        if end > len(self.memory):
-            memory = self._exports["memory"]
-            memory.grow(self._store, max(end // _WASM_PAGE_BYTES + 1 - memory.size(self._store), 0))
-            self.memory = np.frombuffer(memory.get_buffer_ptr(self._store), np.uint8)
+        self.program.reserve(end)
 
     def _copy_in(self, address: int, array: NDArray[Any]) -> NDArray[Any]:
-        copy: NDArray[Any] = np.ndarray(array.shape, array.dtype, self.memory, address)
+        copy: NDArray[Any] = np.ndarray(array.shape, array.dtype, self.program.memory, address)
         copy[...] = array
         return copy
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ziolab.hardware import PAGES_PER_MB
 from ziolab.paths import Demand, Path, mean_time_us, mixed_demands
-from ziolab.paths.reduce import fine_time_table, time_table
+from ziolab.paths.reduce import fine_time_table, mixed_time_us, time_table
 from ziolab.paths.sampling import USUAL_SAMPLES
 from ziolab.paths.times import TimeTable, binned
 from ziolab.solvers.percentiles import WaitCounts
@@ -246,11 +246,12 @@ class LogResult:
 
     def write_time_us(self, path: Path, min_pages: int = 1) -> float:
         """Mean time of `path` over this mix of writes, or over those of `min_pages` or more."""
-        weights = self.writes_by_pages[min_pages:]
+        weights = np.where(
+            np.arange(len(self.writes_by_pages)) < min_pages, 0, self.writes_by_pages
+        )
         if not weights.any():
             raise ValueError(f"no write had {min_pages} pages or more")
-        times_us = time_table(path, len(self.writes_by_pages) - 1).means_us
-        return float(times_us[min_pages:] @ weights / weights.sum())
+        return mixed_time_us(path, weights)
 
     def demands_per_write(self, path: Path) -> dict[str, Demand]:
         """What the mean write of this mix asks of each resource on `path`."""
