@@ -119,7 +119,12 @@ def test_bad_settings(settings, words):
 
 
 @pytest.mark.parametrize(
-    "line, message", [('name: "\\U99999999"', "single quotes"), ("Site: Leeds", "start it with #")]
+    "line, message",
+    [
+        ('name: "\\U99999999"', "single quotes"),
+        ('name: "\\U00999999"', "single quotes"),
+        ("Site: Leeds", "start it with #"),
+    ],
 )
 def test_a_title_that_yaml_misreads_has_a_remedy(line, message):
     with pytest.raises(ValueError, match=message):

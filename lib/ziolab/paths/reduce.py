@@ -1,6 +1,7 @@
 """Compute a path's times, its demands on resources, or its timeline."""
 
 import math
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ _FINE_SAMPLES = 1 << 15
 _TIMES_AT_ONCE, _MOST_TIMES = 1 << 18, 1 << 25
 _TREES_KEPT = 64
 _FEWEST_SIZES = 16
+_IN_A_BROWSER = sys.platform == "emscripten"  # The stable sort is several times the faster there.
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ def fine_time_table(path: Path, max_pages: int) -> TimeTable:
 
 def _table(times_us: Array, samples: Samples) -> TimeTable:
     if samples.count == USUAL_SAMPLES:
-        return TimeTable(np.sort(times_us, axis=1))
+        return TimeTable(np.sort(times_us, axis=1, stable=_IN_A_BROWSER))
     chances = np.array(1 / samples.count) if samples.chances is None else samples.chances
     return binned(np.broadcast_to(times_us, (len(times_us), samples.count)), chances)
 

@@ -5,7 +5,7 @@ a word, 1:30 is ninety) never apply, and no tag builds an object.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -106,15 +106,20 @@ def _parse(text: str) -> Any:
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise ValueError(f"line {line}: there is a control character: remove it") from None
-    except OverflowError:  # The scanner takes \U and eight digits for a character.
-        raise ValueError("a backslash in double quotes is misread: use single quotes") from None
     return None if root is None else _Unpacker().value(root)
+
+
+def _events(text: str) -> Iterator[yaml.Event]:
+    try:
+        yield from yaml.parse(text, yaml.BaseLoader)
+    except (OverflowError, ValueError):  # The scanner takes \U and eight digits for a character.
+        raise ValueError("a backslash in double quotes is misread: use single quotes") from None
 
 
 def _check_limits(text: str) -> None:
     """Count before any tree is built, since deep nesting would exhaust the stack."""
     depth = aliases = 0
-    for event in yaml.parse(text, yaml.BaseLoader):
+    for event in _events(text):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         aliases += isinstance(event, yaml.AliasEvent)
