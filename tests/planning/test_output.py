@@ -73,7 +73,8 @@ def test_the_page_is_self_contained_and_keeps_text_as_text(ziolab, tmp_path):
     parser.handle_data = words.append
     parser.feed(page.read_text(encoding="utf-8"))
     loaded = [a.get("src") or a["href"] for tag, a in tags if tag in ("img", "link", "script")]
-    assert len(loaded) == 2
+    assert len(loaded) == 1
+    assert [tag for tag, _ in tags].count("rect") == 3  # Today, stripes and zHyperLink.
     assert all(address.startswith("data:") for address in loaded)
     for expected in (name, "Recommendation", "Assumptions", "in a trial", "How to back out"):
         assert expected in "".join(words)

@@ -2,22 +2,17 @@
 
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from matplotlib.figure import Figure
 
 from ziolab.figures.showing import add_legend
 from ziolab.figures.style import COLOURS, GREY, INK, MARKERS, new_figure, series_style
-from ziolab.planning import Capacity, LogCapacity, Trial
-from ziolab.planning.site.intervals import day_and_hour
+from ziolab.planning import Capacity, Trial
+from ziolab.planning.views.charts import day_chart
 from ziolab.planning.views.plans import comparison_rows
 
 __all__ = ["day_figure", "trial_figure"]
 
-MOST_LOGS_DRAWN = 4
-_FEW_POINTS = 24
-_LONGEST_STEP_HOURS = 1
 _ROOM_FOR_A_LABEL_PERCENT = 90
 
 
@@ -26,28 +21,19 @@ def day_figure(capacity: Capacity) -> Figure:
 
     Only the four logs that come nearest to their ceilings are drawn.
     """
-    logs = [log for log in capacity.logs if log.plan][:MOST_LOGS_DRAWN]
-    peaks = [day_and_hour(log.peak_start) for log in logs]
-    days = {peak[0] for peak in peaks if peak}
-    is_timed = all(peaks)
-    x_label = f"Time of day{f', {min(days)}' if len(days) == 1 else ''}" if is_timed else "Interval"
-    figure, axes = new_figure(x_label, "Share of the ceiling used (%)")
-    for series, (log, peak) in enumerate(zip(logs, peaks, strict=True)):
-        points = (
-            _day_of(log) if is_timed else list(enumerate(y for _, y in log.used_percent_by_start))
-        )
-        day = f", {peak[0]}" if peak and len(days) > 1 else ""
+    chart = day_chart(capacity)
+    figure, axes = new_figure(chart.x_label, "Share of the ceiling used (%)")
+    for series, line in enumerate(chart.lines):
         # A queue manager's name may hold a dollar sign, which would start a formula.
-        label = f"{log.name}{day}".replace("$", r"\$").lstrip("_")
-        style = series_style(series)
-        dots = "." if len(points) < _FEW_POINTS else ""
-        axes.plot(*zip(*_with_gaps(points), strict=True), marker=dots, label=label, **style)
-        (x, y), used = max(points, key=lambda point: point[1]), log.ceiling_used_percent
-        if not log.is_crowded:  # Otherwise the range is that of the shared cache.
+        label = line.label.replace("$", r"\$").lstrip("_")
+        style, dots = series_style(series), "." * line.has_few_points
+        points = [point for piece in line.pieces for point in ((piece[0][0], math.nan), *piece)]
+        axes.plot(*zip(*points[1:], strict=True), marker=dots, label=label, **style)
+        x, y = line.peak
+        if used := line.peak_range:
             axes.plot([x, x], [used.low, used.high], color=INK, linestyle="-", linewidth=1.2)
         axes.plot(x, y, MARKERS[series], color=style["color"], label=label, clip_on=False)
-    if any(log.is_crowded for log in logs):
-        shared = min(capacity.shared_cache_percent, 100)
+    if shared := chart.shared_cache_percent:
         axes.axhline(shared, color=GREY, linestyle=":", linewidth=1.2)
         # The ceiling's own label stands above its line.
         place = 0.01, shared - 7 if shared > _ROOM_FOR_A_LABEL_PERCENT else shared + 1.5
@@ -55,26 +41,12 @@ def day_figure(capacity: Capacity) -> Figure:
         axes.annotate(words, place, xycoords=("axes fraction", "data"), color=GREY, size=10)
     axes.axhline(100, color=GREY, linestyle="-", linewidth=1.2)
     axes.annotate("Ceiling", (0.01, 101), xycoords=("axes fraction", "data"), color=GREY, size=10)
-    axes.set_ylim(0, max([110, *(1.05 * log.ceiling_used_percent.high for log in logs)]))
-    if is_timed:
+    axes.set_ylim(0, chart.top_percent)
+    if chart.is_timed:
         axes.set_xlim(0, 24)
         axes.set_xticks(range(0, 25, 4), [f"{hour:02d}:00" for hour in range(0, 25, 4)])
     add_legend(figure)
     return figure
-
-
-def _with_gaps(points: Sequence[tuple[float, float]]) -> Iterator[tuple[float, float]]:
-    """Break the line wherever more than an hour has no report."""
-    for before, point in pairwise([points[0], *points]):
-        if point[0] - before[0] > _LONGEST_STEP_HOURS + 0.1:
-            yield point[0], math.nan
-        yield point
-
-
-def _day_of(log: LogCapacity) -> list[tuple[float, float]]:
-    peak = day_and_hour(log.peak_start)
-    timed = ((day_and_hour(start), used) for start, used in log.used_percent_by_start)
-    return sorted((when[1], used) for when, used in timed if when and peak and when[0] == peak[0])
 
 
 def trial_figure(trial: Trial) -> Figure:

@@ -1,6 +1,5 @@
 """These functions draw the results of `plan` and `sweep`."""
 
-import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -12,9 +11,8 @@ from matplotlib.figure import Figure
 from ziolab.figures.showing import add_legend
 from ziolab.figures.style import COLOURS, GREY, INK, MARKERS, new_figure, series_style
 from ziolab.planning import Plan
-from ziolab.planning.site.metrics import LABELS, Metrics
-from ziolab.planning.views.estimates import number
-from ziolab.planning.views.plans import HEADINGS, baseline_heading, main_metrics
+from ziolab.planning.site.metrics import LABELS
+from ziolab.planning.views.charts import plan_chart
 
 __all__ = ["plan_figure", "sweep_figure"]
 
@@ -27,43 +25,21 @@ def plan_figure(plan: Plan) -> Figure:
     If today's log is saturated, the bars show the highest rate of commits. Otherwise they show a
     batch job's minutes, or the transaction time if it was measured, or else the commit wait.
     """
-    today = plan.today.metrics
-    wait, second, *_ = main_metrics(plan)
-    name = second if second.endswith(("_ms", "_minutes")) else wait
-    name = "ceiling_commits_per_s" if plan.today.saturated else name
-    before = plan.before_changes if name in (plan.before_changes or {}) else None
-    height_in = 1.3 + 0.42 * (len(plan.options) + bool(before))
-    figure, axes = new_figure(LABELS[name], height_in=height_in)
-    rows: list[tuple[str, Metrics | None, str, str]] = [("Today", before, GREY, "")] * bool(before)
-    rows.append((baseline_heading(plan), today, GREY, ""))
-    rows += [
-        (
-            HEADINGS[key],
-            option.metrics,
-            COLOURS[0] if key == plan.recommended else "#B9D7EA",
-            " (recommended)" * (key == plan.recommended)
-            + " (if eligible)" * (option.eligible == "unknown"),
-        )
-        for key, option in plan.options.items()
-    ]
-    shown = [metrics[name] for _, metrics, _, _ in rows if metrics]
-    reach = max(e.high if math.isfinite(e.high) else 1.5 * e.value for e in shown if e)
-    for row, (_, metrics, colour, remark) in enumerate(rows):
-        estimate = metrics[name] if metrics else None
-        if estimate is None:
-            label, end, ink = "saturated" if metrics else "not eligible", 0.0, GREY
-        else:
-            label, end, ink = number(estimate.value) + remark, min(estimate.high, reach), INK
+    chart = plan_chart(plan)
+    bars, reach = chart.bars, chart.reach
+    figure, axes = new_figure(chart.label, height_in=0.88 + 0.42 * len(bars))
+    for row, bar in enumerate(bars):
+        end, ink = 0.0, GREY
+        if estimate := bar.estimate:
+            end, ink = min(estimate.high, reach), INK
+            colour = COLOURS[0] if bar.is_recommended else "#B9D7EA" if bar.is_option else GREY
             axes.barh(row, estimate.value, height=0.6, color=colour)
             axes.plot([estimate.low, end], [row, row], color=INK, linestyle="-", linewidth=1.4)
-        axes.text(end + 0.02 * reach, row, label, va="center", fontsize=10, color=ink)
-    if name == "transaction_ms" and (floor := today["transaction_floor_ms"]):
-        axes.axvline(floor.value, color=COLOURS[1], linestyle="--", label="Floor, with no log wait")
-    if plan.today.saturated and (load := plan.today.scenario.workload.commits_per_s):
-        axes.axvline(load, color=COLOURS[1], linestyle="--", label="Your load")
-        reach = max(reach, load)
-    axes.set_yticks(range(len(rows)), [textwrap.fill(row[0], 12) for row in rows])
-    axes.set(xlim=(0, 1.42 * reach), ylim=(len(rows) - 0.5, -0.5))
+        axes.text(end + 0.02 * reach, row, bar.text, va="center", fontsize=10, color=ink)
+    if chart.mark:
+        axes.axvline(chart.mark[1], color=COLOURS[1], linestyle="--", label=chart.mark[0])
+    axes.set_yticks(range(len(bars)), [textwrap.fill(bar.heading, 12) for bar in bars])
+    axes.set(xlim=(0, 1.42 * reach), ylim=(len(bars) - 0.5, -0.5))
     axes.xaxis.set_major_formatter("{x:,.10g}")
     axes.locator_params(axis="x", nbins=5)
     axes.grid(visible=False)

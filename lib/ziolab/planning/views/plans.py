@@ -133,8 +133,14 @@ def baseline_heading(plan: Plan) -> str:
 
 def comparison(plan: Plan) -> pd.DataFrame:
     """A row for each metric and a column for today and each option that has results, as text."""
-    import pandas as pd  # Slow to load, and `predict` does not need it.
+    import pandas as pd  # Slow to load, and no command needs it.
 
+    (_, *headings), *rows = every_figure(plan)
+    return pd.DataFrame([row[1:] for row in rows], [row[0] for row in rows], headings)
+
+
+def every_figure(plan: Plan) -> list[list[str]]:
+    """Return the headings of `comparison`, and then its rows. The last is the bottleneck."""
     weighed = {HEADINGS[name]: option for name, option in plan.options.items() if option.metrics}
     metrics: dict[str, Metrics] = {baseline_heading(plan): plan.today.metrics}
     metrics |= {heading: option.metrics or {} for heading, option in weighed.items()}
@@ -148,7 +154,7 @@ def comparison(plan: Plan) -> pd.DataFrame:
             shown = [whole_percent(c) if c and name.endswith("percent") else c for c in changes]
             rows[label] = ["", *(with_interval(c, signed=True) if c else "" for c in shown)]
     rows["Bottleneck"] = [plan.today.bottleneck, *(o.bottleneck or "" for o in weighed.values())]
-    return pd.DataFrame.from_dict(rows, orient="index", columns=list(metrics))
+    return [["", *metrics], *([label, *cells] for label, cells in rows.items())]
 
 
 def comparison_rows(found: Trial) -> list[list[str]]:
