@@ -7,7 +7,8 @@ BIN := .venv/bin
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: book lab test lint pdf serve refresh refit first-answers bench constraints kernel check-kernel
+.PHONY: book lab test lint pdf serve refresh refit bench constraints kernel check-kernel
+.PHONY: check-colab check-pyodide
 
 book: .venv/.book
 	$(BIN)/ziolab book $(BOOK_OPTIONS)
@@ -41,9 +42,6 @@ refresh: .venv/.book
 refit: .venv/.book
 	$(BIN)/python -m ziolab.refit
 
-first-answers: .venv/.book
-	$(BIN)/python -m ziolab.chapters.your_own_system.first_answers
-
 # Another release of the compiler would build other bytes, so the release is named.
 KERNEL := lib/ziolab/solvers/kernel
 BUILD_KERNEL := clang-14 --target=wasm32 -std=c11 -O2 -Wall -Wextra -Werror -nostdlib \
@@ -63,7 +61,13 @@ bench: .venv/.dev
 	$(BIN)/python ci/bench_commands.py
 	$(BIN)/python ci/bench_simulator.py
 	$(BIN)/python ci/bench_vary.py
+	$(BIN)/python ci/site_is_current.py || $(BIN)/ziolab book
+	$(BIN)/python ci/bench_browser.py
 	$(BIN)/python ci/bench_fits.py $(BENCH_OPTIONS)
+
+# Each takes some minutes, so CI checks only that the ranges admit these hosts' versions.
+check-colab check-pyodide: .venv/.dev
+	$(BIN)/python ci/check_hosts.py $(@:check-%=%)
 
 # Pins alone: a uv.lock would also record the address that each package came from.
 constraints: .venv/.dev

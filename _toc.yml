@@ -3,6 +3,7 @@ root: book/intro
 parts:
   - caption: Getting started
     chapters:
+      - file: book/planner
       - file: book/run-this-book
       - file: book/primer
       - file: book/solvers

@@ -24,7 +24,7 @@ def test_the_conda_environment_has_the_ranges_of_pyproject():
     conda = {item.replace("_", "-") for item in conda}
     wanted = map(Requirement, (*PROJECT["dependencies"], *EXTRAS["book"], *EXTRAS["lab"]))
     here = {(r.name, r.specifier) for r in wanted if not r.marker or r.marker.evaluate(LINUX)}
-    assert {(r.name, r.specifier) for r in map(Requirement, conda - {"pip"})} == here
+    assert {(r.name, r.specifier) for r in map(Requirement, conda)} == here
     assert listed[0].startswith(f"python{PROJECT['requires-python']}")
 
 
@@ -66,3 +66,11 @@ def test_help_imports_nothing_heavy():
 def test_binder_gets_a_python_that_the_project_supports():
     version = (ROOT / ".binder/runtime.txt").read_text().strip().removeprefix("python-")
     assert version in SpecifierSet(PROJECT["requires-python"])
+
+
+def test_installing_on_colab_upgrades_none_of_its_packages():
+    lines = (ROOT / "ci/colab-pins.txt").read_text().splitlines()
+    shipped = dict(line.split("==") for line in lines if not line.startswith("#"))
+    ours = {r.name: r.specifier for r in map(Requirement, PROJECT["dependencies"])}
+    assert ours.keys() - shipped.keys() == {"latex2mathml", "papermill", "wasmtime"}
+    assert [name for name in ours.keys() & shipped if shipped[name] not in ours[name]] == []

@@ -40,7 +40,7 @@ def page_of(site, name):
 
 
 def printed_under(site, heading):
-    headings = page_of(site, "book/run-this-book.html").select("article section > h2")
+    headings = page_of(site, "book/run-this-book.html").select("article section > :is(h2, h3)")
     section = next(each.parent for each in headings if each.text.startswith(heading))
     return [line for block in section.select(".highlight-bash") for line in commands(block.text)]
 

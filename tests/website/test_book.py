@@ -68,3 +68,22 @@ def test_an_interrupted_replacement_changes_nothing(tmp_path):
         (draft / "scorecard.csv").write_text("half")
         raise KeyboardInterrupt
     assert files(tmp_path) == {tmp_path / "scorecard.csv": b"old"}
+
+
+def test_with_only_python_the_rest_is_built_and_one_line_says_what_is_not(
+    scratch_project, tmp_path, monkeypatch
+):
+    project, site = scratch_project, scratch_project.root / "_build/html"
+    (project.root / "_toc.yml").write_text(TOC.replace("toy", "planner"))
+    (project.root / "book/run-this-book.md").write_text("# Run this book")
+    page = (project.root / "book/planner.md").read_text().partition("## ")[0]
+    (project.root / "book/planner.md").write_text(page.replace("your-own-system.ipynb", "#"))
+    for name, value in {"PATH": "", "XDG_CACHE_HOME": tmp_path, "PIP_NO_INDEX": 1}.items():
+        monkeypatch.setenv(name, str(value))
+    done = project.ziolab("book")
+    assert done.returncode == 0, done.stderr
+    (line,) = (line for line in done.stderr.splitlines() if "leaves out" in line)
+    assert "npm is not installed" in line and "the chapters in the browser" in line
+    html = (site / "book/planner.html").read_text()
+    assert 'href="run-this-book.html"' in html and 'class="planner"' not in html
+    assert not (site / "lite").exists()

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import nbformat
 
-from ziolab.course.first_page import with_first_page
 from ziolab.course.marking import marking_files
+from ziolab.runner.first_page import with_first_page
 from ziolab.runner.links import LOCAL_LINK
 from ziolab.runner.notebooks import Notebook, is_solution_heading, notebook_text, tags
 from ziolab.runner.starter import starter_files

@@ -7,8 +7,6 @@ import sys
 import time
 from pathlib import Path
 
-import psutil
-
 from ziolab.measure.records import Computer
 
 IN_MEMORY = ("tmpfs", "ramfs", "devtmpfs", "rootfs")
@@ -22,6 +20,8 @@ def usable_cores() -> int:
 
 def describe_machine(folder: Path, flush_call: str) -> Computer:
     """Describe the computer, and the disk that holds `folder`."""
+    import psutil  # A browser has none, and imports this package only to read stored results.
+
     # Of two file systems mounted at one place, the later hides the earlier.
     mounts = [m for m in psutil.disk_partitions(all=True) if folder.is_relative_to(m.mountpoint)]
     mount = max(reversed(mounts), key=lambda m: len(m.mountpoint), default=None)
@@ -67,6 +67,8 @@ class LoadMeter:
 
     @staticmethod
     def _read() -> tuple[float, float, float, float]:
+        import psutil
+
         ours, everyone = os.times(), psutil.cpu_times()
         return (
             time.perf_counter(),

@@ -14,8 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-import psutil
-
 from ziolab.measure.workspace import Workspace
 
 OLDEST_POSTGRES = 15  # Before it, a backend's statistics arrived late, or not at all.
@@ -133,6 +131,8 @@ class Launcher:
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
     """Ask the program's own process group to end, and at last kill it with all its children."""
+    import psutil  # A browser has none, and imports this package only to read stored results.
+
     deadline = time.monotonic() + _PATIENCE_S
     while process.poll() is None:
         # Asked again and again, since a program that is just starting can miss the signal.

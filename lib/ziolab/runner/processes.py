@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 
@@ -30,13 +31,18 @@ def end_with_descendants(pids: Iterable[int]) -> None:
 
 
 def run_program(
-    command: Sequence[str], *, timeout_s: float | None = None, **environment: str
+    command: Sequence[str],
+    *,
+    folder: Path | None = None,
+    timeout_s: float | None = None,
+    **environment: str,
 ) -> subprocess.CompletedProcess[str]:
     """Run a program to its end, and capture its output. Its temporary files are then removed."""
     with tempfile.TemporaryDirectory(prefix="ziolab-", ignore_cleanup_errors=True) as scratch:
         pipe = subprocess.PIPE
         with subprocess.Popen(
             command,
+            cwd=folder,
             stdout=pipe,
             stderr=pipe,
             encoding="utf-8",

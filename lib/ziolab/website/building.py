@@ -32,7 +32,7 @@ class BuildError(Exception):
 
 def build_book(out: Path, progress: Progress, *, pdf: bool = False) -> Findings:
     """Run the book's notebooks and, if every study is as recorded, put the site in `out`."""
-    needed = ("jupyter_book", "vl_convert", "hatchling", "sphinx_revealjs")
+    needed = ("jupyter_book", "vl_convert", "hatchling", "sphinx_revealjs", "jupyterlite_core")
     if not all(map(importlib.util.find_spec, needed)):
         raise ValueError(
             "the site needs the extra ziolab[book]: install the wheel or the clone again, with "

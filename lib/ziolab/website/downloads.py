@@ -13,7 +13,6 @@ from ziolab.runner.links import detached
 from ziolab.runner.notebooks import for_storing, notebook_text, read_notebook
 from ziolab.validation import load_recorded
 from ziolab.website.repository import Repository
-from ziolab.website.wheel import build_wheel
 
 DOWNLOADS = "_downloads"
 FINGERPRINT_FILE = ".ziolab-site"
@@ -46,7 +45,7 @@ def write_chart_library(site: Path) -> None:
 def write_downloads(
     sources: Path, pages: Iterable[str], site: Path, repository: Repository | None
 ) -> None:
-    """Write each notebook among `pages` and its student's copy, the verdicts, and the wheel."""
+    """Write each notebook among `pages` and its student's copy, and the verdicts."""
     for page in [each for name in pages for each in (name, handout_of(name)) if each]:
         address_of = partial(repository.file_url, page) if repository else None
         notebook = detached(for_storing(read_notebook(sources / page)), address_of)
@@ -56,7 +55,6 @@ def write_downloads(
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(notebook_text(notebook), encoding="utf-8")
     Findings(*load_recorded(), changes=[], problems=[]).write_tables(site)
-    build_wheel(site)
     # It tells `ziolab book` that it may build here, and that these outputs are not fresh ones.
     (site / FINGERPRINT_FILE).write_text("stored outputs", encoding="utf-8")
 
@@ -64,7 +62,6 @@ def write_downloads(
 def _install_cell(repository: Repository) -> object:
     source = (
         "# Colab does not have the book's library, so this cell installs it there.\n"
-        "# If Colab then asks to restart the session, agree, and run all the cells again.\n"
         "import sys\n\n"
         f'if "google.colab" in sys.modules:\n    {repository.install_line}'
     )

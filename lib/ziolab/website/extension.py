@@ -1,6 +1,7 @@
 """The Sphinx extension, which makes the whole site from the notebooks' stored outputs."""
 
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +16,27 @@ from sphinx.util import logging
 from ziolab.runner.filling import missing_from_text, stale_text
 from ziolab.runner.formulas import formula_html
 from ziolab.website.downloads import write_chart_library, write_downloads
+from ziolab.website.in_browser import browser_parts
 from ziolab.website.library_pages import document_library
-from ziolab.website.pages import launch_links, site_markdown, site_notebook
+from ziolab.website.lite import write_lite
+from ziolab.website.pages import browser_link, launch_links, site_markdown, site_notebook
+from ziolab.website.planner.page import write_files
 from ziolab.website.repository import find_repository
 from ziolab.website.slide_decks import write_decks
+from ziolab.website.wheel import build_wheel
 
+_PLANNER = '<div class="planner">'
+# The browser itself then refuses to let that page, or its worker, send anything to another site.
+_KEEP_DATA_HERE = (
+    '<meta http-equiv="Content-Security-Policy" '
+    "content=\"default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; form-action 'self'\">"
+)
 # Scripts that only some pages need, by a mark in the page's body. Vega alone is 300 kB compressed.
 _PAGE_SCRIPTS = {
     'class="explorer"': ("vega.js", "explorer.js"),
     'class="moving"': ("moving.js",),
     '<details class="fold"': ("folds.js",),
-    'class="first-answer"': ("first-answer.js",),
+    _PLANNER: ("planner-engine.js", "planner.js"),
     'class="scorecard-filters"': ("scorecard.js",),
     "<table": ("tables.js",),
 }
@@ -44,6 +55,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     # By default every page would fetch MathJax from another site. Browsers draw MathML themselves.
     app.add_html_math_renderer("mathml", (_inline_math, None), (_display_math, None))
     app.add_config_value("ziolab_repository", repr(find_repository()), rebuild="env")
+    app.add_config_value("ziolab_left_out", browser_parts().left_out, rebuild="env")
     app.connect("config-inited", _rank_chapters_first)
     app.connect("config-inited", _leave_figures_unnumbered, priority=900)
     app.add_transform(_PlainAnchors)
@@ -89,6 +101,8 @@ def _page(app: Sphinx, name: str) -> str:
 
 def _start_site(app: Sphinx) -> None:
     if app.builder.name == "html":
+        if left_out := browser_parts().left_out:
+            print(left_out, file=sys.stderr)  # As a warning, it would fail a strict build.
         write_chart_library(Path(app.outdir))
         write_decks(Path(app.srcdir), Path(app.outdir))
 
@@ -108,12 +122,14 @@ def _add_buttons(
     app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
     """The theme's own would send Colab to a notebook that has no cell to install the library."""
-    if not (repository := find_repository()):
-        return
-    links = {"GitHub": ("The project on GitHub", repository.url)}
+    repository, links = find_repository(), {}
     if doctree and (page := _page(app, name)).endswith(".ipynb"):
-        launches = launch_links(page, repository).items()
-        links = {service: (f"Open in {service}", url) for service, url in launches} | links
+        if address := browser_link(page):
+            links["Run"] = "Run it in your browser, with Python from Pyodide's own site", address
+        launches = launch_links(page, repository) if repository else {}
+        links |= {service: (f"Open in {service}", url) for service, url in launches.items()}
+    if repository:
+        links["GitHub"] = "The project on GitHub", repository.url
     context.setdefault("header_buttons", []).extend(
         {"type": "link", "url": url, "text": text, "tooltip": tooltip, "label": "launch"}
         for text, (tooltip, url) in links.items()
@@ -138,6 +154,9 @@ def _choose_scripts(
         if mark in context.get("body", ""):
             for script in scripts:
                 app.add_js_file(script, loading_method="defer")
+    if _PLANNER in context.get("body", ""):
+        app.add_css_file("planner.css")
+        context["metatags"] += _KEEP_DATA_HERE
     if page == "search":
         app.add_js_file("search-snippets.js", loading_method="defer")
     # Thebe is off, yet its scripts are added twice, and the second throws on every page.
@@ -161,3 +180,13 @@ def _finish_site(app: Sphinx, error: Exception | None) -> None:
         for pattern, replacement in _MENDS.items():
             html = re.sub(pattern, replacement, html)
         path.write_text(html, encoding="utf-8")
+    if app.builder.name == "html":
+        _write_software(Path(app.outdir))
+
+
+def _write_software(site: Path) -> None:
+    parts, wheel = browser_parts(), build_wheel(site)
+    if parts.planner_files:
+        write_files(site, parts.planner_files)
+    if parts.lite_wheels:
+        write_lite(site, [wheel, *parts.lite_wheels])

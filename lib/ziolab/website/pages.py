@@ -8,7 +8,6 @@ from html import escape, unescape
 from pathlib import Path
 from urllib.parse import quote
 
-from ziolab.chapters.your_own_system import first_answers
 from ziolab.figures.moving import moving_html
 from ziolab.notebook.outputs import note_on
 from ziolab.notebook.parameters import declared_parameters
@@ -18,6 +17,9 @@ from ziolab.runner.notebooks import Notebook, markdown_cell, tags
 from ziolab.runner.pages import alt_text, as_page
 from ziolab.templates import templates_of
 from ziolab.website.downloads import DOWNLOADS, download_path, handout_of
+from ziolab.website.in_browser import browser_parts
+from ziolab.website.lite import lite_address
+from ziolab.website.planner.page import with_form
 from ziolab.website.repository import Repository
 from ziolab.website.slide_decks import with_deck_links
 
@@ -64,6 +66,8 @@ def site_markdown(text: str, page: str, repository: Repository | None) -> str:
         return comment[1].format(repository=repository) if repository else ""
 
     text = with_deck_links(text)
+    if files := browser_parts().planner_files:
+        text = with_form(text, _to_top(page), files)
     text = _WHEEL.sub(rf'<a class="wheel" href="{_to_top(page)}\1" download>\1</a>', text)
     return _WITH_ADDRESS.sub(addressed, LOCAL_LINK.sub(download, text))
 
@@ -76,6 +80,12 @@ def _with_filter_links(html: str, page: str) -> str:
         return f'{found[0]} href="{_to_top(page)}book/scorecard.html?{query}"'
 
     return _FILTER.sub(linked, html)
+
+
+def browser_link(page: str) -> str:
+    """Where a notebook opens in JupyterLite, from its own page, if the site has JupyterLite."""
+    is_built = browser_parts().lite_wheels
+    return _to_top(page) + lite_address(handout_of(page) or page) if is_built else ""
 
 
 def launch_links(page: str, repository: Repository) -> dict[str, str]:
@@ -106,21 +116,10 @@ def _make_interactive(page: Notebook) -> None:
                     still_base64=output.data["image/png"],
                 )
                 output.update(data={"text/html": html}, metadata={})
-            elif "first_answer" in note:
-                output.update(data={"text/html": _first_answer_html()}, metadata={})
             elif "scorecard" in note:
                 rows = json.loads(note["scorecard"])
                 html = _TEMPLATES.get_template("scorecard.html").render(rows)
                 output.update(data={"text/html": html}, metadata={})
-
-
-def _first_answer_html() -> str:
-    grid = first_answers.load_grid()
-    return _TEMPLATES.get_template("first-answer.html").render(
-        fields=first_answers.FIELDS,
-        shown=first_answers.stored_answer(grid, first_answers.START),
-        grid=grid | {"mirror_and_distance": [first_answers.MIRROR, first_answers.DISTANCE]},
-    )
 
 
 def _attach_captions(page: Notebook) -> None:
@@ -142,6 +141,7 @@ def _box(root: Path, page: str, repository: Repository | None) -> str:
     return _TEMPLATES.get_template("rerun.md").render(
         handout=f"{_to_top(page)}{DOWNLOADS}/{download_path(handout)}" if handout else "",
         name=Path(page).stem,
+        in_browser=browser_link(page),
         download=f"{_to_top(page)}{DOWNLOADS}/{download_path(page)}",
         launches=launch_links(page, repository) if repository else {},
         source=repository.file_url("", page) if repository else "",

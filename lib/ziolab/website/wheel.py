@@ -23,16 +23,17 @@ def copy_project(folder: Path) -> None:
         shutil.copyfile(root / name, folder / name)
 
 
-def build_wheel(folder: Path) -> None:
+def build_wheel(folder: Path) -> Path:
     """Put the wheel in `folder`. Hatchling runs in this environment, so no network is needed."""
     with tempfile.TemporaryDirectory(prefix="ziolab-") as scratch:
         copy_project(Path(scratch))
         _copy_folder(Path(ziolab.__file__).parent, Path(scratch, "lib/ziolab"))
         command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel"]
-        command += ["--directory", str(folder.absolute())]
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
-    if done.returncode:
-        raise OSError(f"the wheel could not be built: {done.stderr.strip()[-500:]}")
+        if done.returncode:
+            raise OSError(f"the wheel could not be built: {done.stderr.strip()[-500:]}")
+        folder.mkdir(parents=True, exist_ok=True)
+        return Path(shutil.copy(next(Path(scratch).glob("dist/*.whl")), folder))
 
 
 def _copy_folder(source: Path, target: Path) -> None:

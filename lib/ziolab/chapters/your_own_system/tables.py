@@ -1,14 +1,10 @@
 """The tables and numbers of the page on a reader's own system."""
 
-from html import escape
-
 import pandas as pd
 
-from ziolab.chapters.your_own_system import first_answers
 from ziolab.inference import Estimate
 from ziolab.notebook import show_table
-from ziolab.notebook.outputs import format_value, publish
-from ziolab.notebook.tables import table_html
+from ziolab.notebook.outputs import format_value
 from ziolab.planning import Capacity, Plan, Trial, comparison
 from ziolab.planning.site.intervals import to_the_minute
 from ziolab.planning.views.capacities import option_rows, peak_rows, percent, years_text
@@ -94,18 +90,6 @@ def mq_numbers(
         "top_mirrored": f"{limits['log_mb_per_s']['zhyperwrite']:,.0f}",
         "limit": limits["bottleneck"]["zhyperwrite"],
     }
-
-
-def show_first_answer() -> None:
-    """Show one stored plan. The website puts menus for all the others in its place."""
-    found = first_answers.stored_answer(first_answers.load_grid(), first_answers.START)
-    advice, scenario = " ".join(found["advice"]), "\n".join(found["scenario"])
-    html = (
-        "<p>On the book's website, menus here choose the site. This is the answer for one.</p>"
-        f"<pre>{escape(scenario)}</pre><p><strong>{escape(advice)}</strong></p>"
-        f"{table_html(_frame(found['rows']), 'Today and each option, with 90% ranges')}"
-    )
-    publish({"text/html": html, "text/plain": advice}, {"ziolab": {"first_answer": True}})
 
 
 def show_peaks(found: Capacity) -> None:

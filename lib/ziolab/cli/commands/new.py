@@ -44,7 +44,7 @@ def _new_study(folder: Path) -> None:
 
 def _new_book(folder: Path, *, student: bool) -> None:
     from ziolab.course.copies import student_copy, whole_copy
-    from ziolab.course.first_page import FIRST_PAGE
+    from ziolab.runner.first_page import FIRST_PAGE
     from ziolab.runner.starter import copy_starter
 
     copied, kept = copy_starter(folder, student_copy(folder) if student else whole_copy())

@@ -1,0 +1,240 @@
+// The planner's form. It holds the reader's values and files, and shows what the library answers.
+(() => {
+  const box = document.querySelector(".planner");
+  const part = (name) => box.querySelector(`.planner-${name}`);
+  const settings = JSON.parse(box.querySelector("script").textContent);
+  const form = box.querySelector("form");
+  const bar = box.querySelector("progress");
+  const fields = [...form.querySelectorAll("[name]")];
+  const engine = new globalThis.PlannerEngine(settings);
+  const chosen = { reports: [], scenario: [] };
+  const isHardware = ({ name }) => /\.toml$/i.test(name);
+  const element = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
+  const allFiles = () => [...chosen.scenario, ...chosen.reports];
+  const scenarioName = () => chosen.scenario.find((each) => !isHardware(each))?.name ?? null;
+  let running;
+  let edits = 0;
+
+  // The values follow the #, which a browser never sends. Names from the reports are left out.
+  const shared = fields.filter(({ name }) => name !== "select");
+
+  function writeAddress() {
+    const filled = shared.filter((field) => (field.options ? field.selectedIndex : field.value));
+    const values = new URLSearchParams(filled.map(({ name, value }) => [name, value]));
+    history.replaceState(null, "", `${location.pathname}${filled.length ? `#${values}` : ""}`);
+  }
+
+  function readAddress() {
+    if (location.hash.includes("=")) fill(new URLSearchParams(location.hash.slice(1)));
+  }
+
+  function fill(values) {
+    for (const field of shared) {
+      const usual = field.options?.[0].value ?? "";
+      const value = values.get(field.name) ?? usual;
+      // A choice that the menu lacks is kept, so that the library can say what is wrong with it.
+      if (field.options && ![...field.options].some((option) => option.value === value)) {
+        field.add(new Option(value, value));
+      }
+      field.value = value;
+      if (value !== usual) field.closest("details")?.setAttribute("open", "");
+    }
+    edited();
+  }
+
+  function edited() {
+    edits += 1;
+    part("stale").hidden = false;
+  }
+
+  function clearFaults() {
+    for (const fault of box.querySelectorAll(".planner-fault")) fault.replaceChildren();
+    for (const field of form.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
+  }
+
+  function showFault(key, ...message) {
+    const isInScenario = scenarioName() && form.elements.namedItem(key)?.closest(".planner-site");
+    const place = isInScenario ? "scenario" : key;
+    const field = document.getElementById(`field-${place}`);
+    document.getElementById(`fault-${field ? place : "other"}`).replaceChildren(...message);
+    if (!field) return;
+    field.ariaInvalid = "true";
+    field.closest("details")?.setAttribute("open", "");
+    field.focus();
+  }
+
+  function quoted(name) {
+    const path = name.startsWith("-") ? `./${name}` : name;
+    if (/^[\w./-]+$/.test(path)) return path;
+    // Windows knows only double quotes, which are safe everywhere around these characters.
+    return /^[\w ().,/-]+$/.test(path) ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+  }
+
+  function refuseAsTooLarge(file, field) {
+    const names = [...chosen.reports, ...(field === "reports" ? [file] : [])];
+    const reports = names.map(({ name }) => ` --report ${quoted(name)}`).join("");
+    const scenario = field === "scenario" ? file.name : (scenarioName() ?? "scenario.yml");
+    showFault(
+      field,
+      `${file.name} was left out, because a browser can take only ` +
+        `${settings.mostFileBytes / 1e6} MB of files in all. Install ziolab, and run `,
+      element("code", `ziolab ${reports ? "capacity" : "plan"} ${quoted(scenario)}${reports}`),
+      ".",
+    );
+  }
+
+  // Reports from different folders often share a name, and each of them must be read.
+  function unusedName(wanted) {
+    let name = wanted === "-" ? "./-" : wanted; // To the library, a bare dash is standard input.
+    for (let copy = 2; allFiles().some((each) => each.name === name); copy += 1) {
+      name = wanted.replace(/(\.[^.]*)?$/, (ending) => ` (${copy})${ending}`);
+    }
+    return name;
+  }
+
+  function choose(files, fieldOf) {
+    clearFaults();
+    for (const file of files) {
+      const field = fieldOf(file);
+      const isReplaced = (old) =>
+        field === "scenario"
+          ? isHardware(old) === isHardware(file)
+          : ["name", "size", "lastModified"].every((key) => old.file[key] === file[key]);
+      const kept = chosen[field].filter((old) => !isReplaced(old));
+      const others = chosen[field === "scenario" ? "reports" : "scenario"];
+      const bytes = [...kept, ...others].reduce((sum, each) => sum + each.file.size, file.size);
+      if (bytes > settings.mostFileBytes) {
+        refuseAsTooLarge(file, field);
+      } else {
+        chosen[field] = kept;
+        kept.push({ name: unusedName(file.name), file, field });
+      }
+    }
+    listFiles();
+  }
+
+  function listFiles() {
+    for (const [field, files] of Object.entries(chosen)) {
+      const items = files.map((each) => {
+        const item = element("li", `${each.name} `);
+        const remove = Object.assign(element("button", "Remove"), { type: "button" });
+        remove.ariaLabel = `Remove ${each.name}`;
+        remove.addEventListener("click", () => {
+          chosen[field] = files.filter((other) => other !== each);
+          clearFaults();
+          listFiles();
+          document.getElementById(`field-${field}`).focus();
+        });
+        item.append(remove);
+        return item;
+      });
+      document.getElementById(`chosen-${field}`).replaceChildren(...items);
+    }
+    part("site").hidden = Boolean(scenarioName());
+    edited();
+  }
+
+  async function fillInExample(name) {
+    const { values = {}, report } = settings.examples[name] ?? {};
+    Object.assign(chosen, { reports: [], scenario: [] });
+    form.reset();
+    clearFaults();
+    listFiles();
+    fill(new URLSearchParams(values));
+    writeAddress();
+    if (!report) return;
+    try {
+      choose([new File([await engine.fetched(report.address)], report.name)], () => "reports");
+    } catch (error) {
+      showFault("reports", error.message);
+    }
+  }
+
+  function progress(doing, done, total) {
+    if (part("status").textContent !== `${doing}…`) part("status").textContent = `${doing}…`;
+    if (total) bar.value = done / total;
+    else bar.removeAttribute("value");
+  }
+
+  function setRunning(controller) {
+    running = controller;
+    bar.hidden = part("cancel").hidden = !running;
+    for (const button of box.querySelectorAll(".planner-ask")) button.disabled = Boolean(running);
+  }
+
+  function show({ html, downloads }, question) {
+    const names = { page: `${question}.html`, scenario: "scenario.yml", figures: `${question}.json` };
+    for (const link of box.querySelectorAll("[data-download]")) {
+      const kind = link.dataset.download;
+      URL.revokeObjectURL(link.href);
+      link.hidden = !(kind in downloads);
+      link.download = names[kind];
+      link.href = URL.createObjectURL(new Blob([downloads[kind]], { type: "application/octet-stream" }));
+    }
+    part("answer").innerHTML = html; // The library's templates have escaped the reader's text.
+    part("result").hidden = false;
+    part("answer").querySelector("h2").focus({ preventScroll: true });
+    part("result").scrollIntoView({ block: "start" });
+  }
+
+  async function ask(button) {
+    const question = button.value;
+    const request = {
+      question,
+      values: Object.fromEntries(fields.map(({ name, value }) => [name, value])),
+      scenario: scenarioName(),
+      reports: chosen.reports.map(({ name }) => name),
+    };
+    const [editsBefore, controller] = [edits, new AbortController()];
+    let outcome = "There is no answer yet.";
+    clearFaults();
+    part("result").hidden = true;
+    setRunning(controller);
+    part("cancel").focus({ preventScroll: true });
+    let reply;
+    try {
+      reply = await engine.ask({ request, files: allFiles() }, progress, controller.signal);
+    } catch (error) {
+      if (controller.signal.aborted) outcome = "You cancelled the question.";
+      else reply = { error: error.message };
+    }
+    setRunning(undefined);
+    button.focus({ preventScroll: true });
+    part("status").textContent = reply?.html ? "The answer is below." : outcome;
+    part("stale").hidden = edits === editsBefore;
+    if (reply?.html) show(reply, question);
+    else if (reply) showFault(reply.field, reply.error);
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (!running) ask(event.submitter);
+  });
+  form.addEventListener("input", ({ target }) => {
+    if (target.type === "file") return;
+    edited();
+    writeAddress();
+  });
+  part("cancel").addEventListener("click", () => running?.abort());
+  for (const field of Object.keys(chosen)) {
+    document.getElementById(`field-${field}`).addEventListener("change", ({ target }) => {
+      choose([...target.files], () => field);
+      target.value = ""; // The list below it shows what was chosen.
+    });
+  }
+  for (const button of box.querySelectorAll("[data-example]")) {
+    button.addEventListener("click", () => fillInExample(button.dataset.example));
+  }
+  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
+  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!hasFiles(event) || event.target.type === "file") return;
+    event.preventDefault();
+    const isScenario = ({ name }) => /\.(ya?ml(\.txt)?|toml)$/i.test(name);
+    choose([...event.dataTransfer.files], (file) => (isScenario(file) ? "scenario" : "reports"));
+    part("files").scrollIntoView({ block: "nearest" });
+  });
+  addEventListener("hashchange", readAddress);
+  readAddress();
+  form.hidden = false;
+})();

@@ -1,0 +1,105 @@
+"""Answer the page's question. This runs in the reader's browser, in a folder of their files."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ziolab.figures.plan_page import result_html
+from ziolab.planning import Capacity, Plan, capacity, plan
+from ziolab.planning.capacities import parse_growth
+from ziolab.reports import Report, read_report
+from ziolab.scenario import Scenario, load_scenario, parse_scenario, parse_settings
+from ziolab.scenario.ambiguity import doubt_of
+from ziolab.website.planner.form import key_named_in, scenario_text
+
+#: It is told what is being done, and then how many parts are finished and how many there are.
+Progress = Callable[[str, int, int], object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """`values` holds the form's fields. If there is a `scenario` file, it describes the log."""
+
+    question: str
+    values: dict[str, str]
+    scenario: str | None
+    reports: list[str]
+
+
+class _RefusalError(Exception):
+    """Holds the command's own message, and then the field beside which it belongs, if any."""
+
+
+def answer(request_json: str, progress: Progress) -> str:
+    """Return, as JSON, the answer's HTML and its downloads, or else an error and its field."""
+    request = Request(**json.loads(request_json))
+    try:
+        result = _result(request, progress)
+    except _RefusalError as refusal:
+        return json.dumps(dict(zip(("error", "field"), refusal.args, strict=True)))
+    title = Path(request.scenario or "").stem
+    downloads = {"page": result_html(result, title), "figures": json.dumps(result.to_json())}
+    if not request.scenario:
+        downloads["scenario"] = scenario_text(request.values)
+    html = result_html(result, title, "embedded.html")
+    return json.dumps({"html": html, "downloads": downloads})
+
+
+def _result(request: Request, progress: Progress) -> Plan | Capacity:
+    is_plan, typed = request.question == "plan", request.values
+    with _beside(lambda message: "scenario" if request.scenario else key_named_in(message)):
+        scenario = _scenario(request)
+    with _beside(lambda _: "change"):
+        changes = parse_settings(filter(str.strip, typed.get("change", "").splitlines()))
+        if changes and not is_plan:
+            raise ValueError("only a plan takes changes: make the plan, or empty this box")
+    with _beside(lambda _: "growth"):
+        growth = "" if is_plan else typed.get("growth", "").strip()
+        growth_percent = parse_growth(growth) if growth else None
+    with _beside(lambda _: "reports"):
+        reports = list(_reports(request, progress))
+    select = [name.strip() for name in typed.get("select", "").split(",") if name.strip()]
+
+    def cause(message: str) -> str | None:
+        if any(key in message for key in changes):
+            return "change"
+        if any(repr(name.lower()) in message.lower() for name in select):
+            return "select"
+        return key_named_in(message) or (None if is_plan else "reports")
+
+    def count(done: int, logs: int) -> None:
+        progress(f"Planned for {done} of {logs} logs", done, logs)
+
+    with _beside(cause):
+        if is_plan:
+            progress("Matching today, and weighing each option", 0, 0)
+            return plan(scenario, changes, reports=reports, select=select)
+        progress("Finding each log's peak", 0, 0)
+        found = capacity(
+            scenario, reports, growth_percent=growth_percent, select=select, progress=count
+        )
+    doubts = filter(None, [doubt_of("--growth", growth.strip(" %"))])
+    return replace(found, warnings=(*doubts, *found.warnings))
+
+
+def _scenario(request: Request) -> Scenario:
+    if request.scenario:
+        return load_scenario(request.scenario)
+    return parse_scenario(scenario_text(request.values))
+
+
+def _reports(request: Request, progress: Progress) -> Iterator[Report]:
+    for done, name in enumerate(request.reports):
+        progress(f"Reading {name}", done, len(request.reports) if done else 0)
+        yield read_report(name)
+
+
+@contextmanager
+def _beside(field_of: Callable[[str], str | None]) -> Iterator[None]:
+    """Put a refusal beside the field that `field_of` chooses for its message."""
+    try:
+        yield
+    except ValueError as error:
+        raise _RefusalError(str(error), field_of(str(error))) from None
