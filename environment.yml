@@ -17,6 +17,7 @@ dependencies:
   - jinja2>=3.1
   - jupyter-book>=1.0.4,<2
   - jupyter_client>=7.4
+  - jupyter_server>=2.14
   - latex2mathml>=3.77
   - markdown-it-py>=3
   - matplotlib-base>=3.9

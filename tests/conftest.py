@@ -16,7 +16,7 @@ SLOW_FOLDERS = {"site", "printed", "course", "runner", "website", "install"}
 
 
 def pytest_collection_modifyitems(items):
-    """Start the slow tests first, so that neither process is left to finish one alone."""
+    """Start the slow tests first, so that no process is left to finish one alone."""
     items.sort(key=lambda item: item.path.parent.name not in SLOW_FOLDERS)
 
 

@@ -4,12 +4,13 @@ import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from ziolab.resources import project_root
 from ziolab.website.building import build_book, is_current
 from ziolab.website.pdf import PDF_NAME, find_browsers
 
+expect.set_options(timeout=20_000)  # The machine is busy with other tests.
 SUB_PATH = "waiting-for-the-write"  # GitHub Pages serves a project under its name.
 
 

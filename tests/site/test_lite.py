@@ -22,7 +22,6 @@ load = ClosedLoad(20, 2000, 5000)
 answer = f"{simulate(write, load).commits_per_s:.2f} {trace(write, load, commits=9).writes.pages}"
 """
 SHOW = """
-import ziolab.measure
 from ziolab.figures.widgets import sliders_widget
 print(answer, get_ipython().kernel.get_parent()["content"]["allow_stdin"])
 sliders_widget([dict(stops=["a", "b"], start=1, label="x")], lambda at: (b"", f"Slider at {at}"))

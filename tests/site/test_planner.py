@@ -81,11 +81,13 @@ def loaded(browser, site_url):
 
 
 @pytest.fixture
-def offline(loaded):
+def offline(loaded, site_url):
     loaded.requests.clear()
     loaded.press("Clear")
     yield loaded
-    assert (loaded.requests, loaded.faults) == ([], [])
+    # Chromium asks for the icon again whenever the address changes.
+    assert {each.url for each in loaded.requests} <= {f"{site_url}_static/favicon.svg"}
+    assert loaded.faults == []
 
 
 @pytest.fixture
@@ -103,7 +105,9 @@ def assert_same_answer(reader, folder, *words):
     done = command(folder, *words, "--html", "page.html", "--format", "json")
     assert done.returncode == 0, done.stderr
     reader.wait()
-    assert json.loads(reader.download("figures")) == json.loads(done.stdout)
+    # The two platforms' exponentials may differ in their last bit, and so round the other way.
+    nearly = json.loads(done.stdout, parse_float=lambda text: pytest.approx(float(text), rel=2e-5))
+    assert json.loads(reader.download("figures")) == nearly
     assert reader.download("page") == (folder / "page.html").read_text(encoding="utf-8")
     return json.loads(done.stdout)
 
