@@ -14,7 +14,7 @@ each_lab = pytest.mark.parametrize("name", [path.stem for path in solved_labs()]
 @each_lab
 def test_a_download_has_solutions_only_if_its_name_and_its_label_say_so(site, name):
     page = site / f"book/labs/{name}.html"
-    links = BeautifulSoup(page.read_bytes(), "html.parser").select('a.download, a[download]')
+    links = BeautifulSoup(page.read_bytes(), "html.parser").select("a.download, a[download]")
     offered = {}
     for link in links:
         file = page.parent / link["href"]

@@ -77,7 +77,9 @@ def test_with_only_python_the_rest_is_built_and_one_line_says_what_is_not(
     (project.root / "_toc.yml").write_text(TOC.replace("toy", "planner"))
     (project.root / "book/run-this-book.md").write_text("# Run this book")
     page = (project.root / "book/planner.md").read_text().partition("## ")[0]
-    (project.root / "book/planner.md").write_text(page.replace("your-own-system.ipynb", "planner.md"))
+    (project.root / "book/planner.md").write_text(
+        page.replace("your-own-system.ipynb", "planner.md")
+    )
     for name, value in {"PATH": "", "XDG_CACHE_HOME": tmp_path, "PIP_NO_INDEX": 1}.items():
         monkeypatch.setenv(name, str(value))
     done = project.ziolab("book")
