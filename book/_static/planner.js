@@ -12,6 +12,8 @@
   const element = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
   const allFiles = () => [...chosen.scenario, ...chosen.reports];
   const scenarioName = () => chosen.scenario.find((each) => !isHardware(each))?.name ?? null;
+  const hardwareName = () => chosen.scenario.find(isHardware)?.name ?? null;
+  const valueOfField = (key) => form.elements.namedItem(key).value;
   let running;
   let edits = 0;
 
@@ -42,8 +44,29 @@
     edited();
   }
 
+  function scenarioText() {
+    const sections = new Map([["", []]]);
+    for (const { name, value } of part("site").querySelectorAll("[name]")) {
+      const text = ((name === "hardware" && hardwareName()) || value).trim();
+      if (!text) continue;
+      const [key, section = ""] = name.split(".").reverse();
+      // A JSON string is also a YAML string, so no typed character can change the file's layout.
+      const line = `${key}: ${/^\w[\w.,-]*$/.test(text) ? text : JSON.stringify(text)}\n`;
+      sections.set(section, [...(sections.get(section) ?? []), section ? `  ${line}` : line]);
+    }
+    return [...sections].map(([name, lines]) => (name && `${name}:\n`) + lines.join("")).join("");
+  }
+
+  function offer(kind, name, text) {
+    const link = box.querySelector(`[data-download="${kind}"]`);
+    URL.revokeObjectURL(link.href);
+    link.download = name;
+    link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  }
+
   function edited() {
     edits += 1;
+    offer("scenario", "scenario.yml", scenarioText());
     part("stale").hidden = false;
   }
 
@@ -53,8 +76,8 @@
   }
 
   function showFault(key, ...message) {
-    const isInScenario = scenarioName() && form.elements.namedItem(key)?.closest(".planner-site");
-    const place = isInScenario ? "scenario" : key;
+    const isInFile = key === "hardware" ? chosen.scenario.length : scenarioName();
+    const place = isInFile && form.elements.namedItem(key)?.closest(".planner-site") ? "scenario" : key;
     const field = document.getElementById(`field-${place}`);
     document.getElementById(`fault-${field ? place : "other"}`).replaceChildren(...message);
     if (!field) return;
@@ -77,7 +100,8 @@
     showFault(
       field,
       `${file.name} was left out, because a browser can take only ` +
-        `${settings.mostFileBytes / 1e6} MB of files in all. Install ziolab, and run `,
+        `${settings.mostFileBytes / 1e6} MB of files in all. Install ziolab, ` +
+        `${scenarioName() || field === "scenario" ? "" : "download the scenario, "}and run `,
       element("code", `ziolab ${reports ? "capacity" : "plan"} ${quoted(scenario)}${reports}`),
       ".",
     );
@@ -130,7 +154,8 @@
       });
       document.getElementById(`chosen-${field}`).replaceChildren(...items);
     }
-    part("site").hidden = Boolean(scenarioName());
+    for (const each of [part("site"), part("scenario")]) each.hidden = Boolean(scenarioName());
+    form.elements.namedItem("hardware").disabled = Boolean(hardwareName());
     edited();
   }
 
@@ -163,14 +188,8 @@
   }
 
   function show({ html, downloads }, question) {
-    const names = { page: `${question}.html`, scenario: "scenario.yml", figures: `${question}.json` };
-    for (const link of box.querySelectorAll("[data-download]")) {
-      const kind = link.dataset.download;
-      URL.revokeObjectURL(link.href);
-      link.hidden = !(kind in downloads);
-      link.download = names[kind];
-      link.href = URL.createObjectURL(new Blob([downloads[kind]], { type: "application/octet-stream" }));
-    }
+    offer("page", `${question}.html`, downloads.page);
+    offer("figures", `${question}.json`, downloads.figures);
     part("answer").innerHTML = html; // The library's templates have escaped the reader's text.
     part("result").hidden = false;
     part("answer").querySelector("h2").focus({ preventScroll: true });
@@ -181,8 +200,10 @@
     const question = button.value;
     const request = {
       question,
-      values: Object.fromEntries(fields.map(({ name, value }) => [name, value])),
+      form_scenario: scenarioText(),
       scenario: scenarioName(),
+      hardware: hardwareName(),
+      ...Object.fromEntries(["change", "growth", "select"].map((key) => [key, valueOfField(key)])),
       reports: chosen.reports.map(({ name }) => name),
     };
     const [editsBefore, controller] = [edits, new AbortController()];
@@ -235,6 +256,7 @@
     part("files").scrollIntoView({ block: "nearest" });
   });
   addEventListener("hashchange", readAddress);
+  edited();
   readAddress();
   form.hidden = false;
 })();

@@ -1,9 +1,12 @@
 import json
 import math
+from dataclasses import replace
 
 import pytest
+from bs4 import BeautifulSoup
 
 from ziolab.figures.capacity import day_figure
+from ziolab.figures.plan_page import capacity_page
 from ziolab.planning import capacity, predict
 from ziolab.planning.views.capacities import headline
 from ziolab.reports import parse_report, read_report
@@ -118,6 +121,15 @@ def test_the_chart_shows_the_day_of_the_peak(site, mq_statistics):
     x, y = figure.axes[0].lines[0].get_data()
     assert math.isnan(y[2]), "the hours with no report are a gap"
     assert (list(x), y[3]) == ([9.5, 10.5, 22.25, 22.25], found.logs[0].ceiling_used_percent.value)
+
+    def drawn(log):
+        page = BeautifulSoup(capacity_page(replace(found, logs=[log])), "html.parser")
+        return [line["points"].split() for line in page.select("polyline")]
+
+    morning, night = drawn(found.logs[0])
+    assert [morning[0][:5], *night] == ["9.50,", f"22.25,{110 - y[3]:.2f}"]
+    (line,) = drawn(replace(found.logs[0], peak_start=None))
+    assert [point[:4] for point in line] == ["0.00", "1.00", "2.00", "3.00", "4.00"]
 
 
 def test_the_command_takes_several_files_selects_and_writes_a_page(

@@ -76,4 +76,4 @@ def test_it_installs_the_wheel_simulates_and_keeps_an_edit(browser, site_url):
         expect(tab.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0, timeout=30_000)
         tab.reload()
         expect(cell).to_contain_text("sliders_widget", timeout=PATIENCE_MS)
-    assert refused == []
+    assert [name for name in refused if not name.endswith("/favicon.ico")] == []

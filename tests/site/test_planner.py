@@ -134,16 +134,27 @@ def test_files_give_the_commands_answer(offline, tmp_path, question, scenario, r
 
 def test_the_form_gives_the_commands_answer_for_the_scenario_that_it_offers(offline, tmp_path):
     offline.press("Fill in a Db2 example")
-    typed = {"name": "Zürich: #1", "mirror.distance_km": " 25,5", "change": "log.stripes=1"}
+    typed = {"name": 'Zürich: "#1" \\U', "mirror.distance_km": " 25,5", "change": "log.stripes=1"}
     offline.enter(typed)
     offline.ask("plan")
     (tmp_path / "site.yml").write_text(offline.download("scenario"), encoding="utf-8")
     found = assert_same_answer(offline, tmp_path, "plan", "site.yml", "--change", "log.stripes=1")
     assert "25.5 km" in found["understood"][0]
-    expect(offline.tab.locator(".planner-answer")).to_contain_text("Log write plan: Zürich: #1")
+    expect(offline.tab.locator(".planner-answer")).to_contain_text(
+        f"Log write plan: {typed['name']}"
+    )
     expect(offline.tab.locator(".planner-stale")).to_be_hidden()
     offline.enter({"mirror.distance_km": "30"})
     expect(offline.tab.locator(".planner-stale")).to_be_visible()
+
+
+def test_a_hardware_file_takes_the_place_of_the_menu(offline, tmp_path):
+    offline.press("Fill in a Db2 example")
+    offline.field("scenario").set_input_files(shutil.copy(EXAMPLES / "own-hardware.toml", tmp_path))
+    (tmp_path / "site.yml").write_text(offline.download("scenario"), encoding="utf-8")
+    offline.ask("plan")
+    expect(offline.tab.locator(".planner-answer")).to_contain_text("z16 with our own array")
+    assert "hardware: own-hardware.toml\n" in (tmp_path / "site.yml").read_text()
 
 
 def test_dropped_reports_are_charted_and_their_names_stay_text(offline, tmp_path):

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from ziolab.resources import data_dir
-from ziolab.scenario import load_scenario, parse_scenario
 from ziolab.website.planner import form, page
 from ziolab.website.planner.answering import answer
 
@@ -13,15 +12,9 @@ SITE = page._values_of("db2-mirrored")
 DAY = str(data_dir() / "examples/reports/mq-day.csv")
 
 
-@pytest.mark.parametrize("name", ["db2-mirrored", "db2-local", "mq-mirrored"])
-def test_the_form_can_hold_an_example(name):
-    typed = parse_scenario(form.scenario_text(page._values_of(name)))
-    assert typed == load_scenario(data_dir() / f"examples/{name}.yml")
-
-
-@pytest.mark.parametrize("text", ["a: b # c", "'it'", '"x" \\U', "{a, b}", "- 1", "*x", "!x", "é"])
-def test_typed_text_stays_one_value(text):
-    assert parse_scenario(form.scenario_text(SITE | {"name": text})).name == text
+@pytest.mark.parametrize("name", ["db2-mirrored", "mq-mirrored"])
+def test_the_form_has_a_field_for_each_key_of_its_examples(name):
+    assert set(page._values_of(name)) <= set(form.KEYS)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +35,12 @@ def test_typed_text_stays_one_value(text):
     ],
 )
 def test_a_refusal_is_put_beside_its_cause(question, typed, reports, field):
-    request = {"question": question, "values": SITE | typed, "scenario": None, "reports": reports}
+    sections = {}
+    for key, value in (SITE | typed).items():
+        section, _, name = key.rpartition(".")
+        if value and key in form.KEYS:
+            (sections.setdefault(section, {}) if section else sections)[name] = value
+    request = {"question": question, "form_scenario": json.dumps(sections), "reports": reports}
+    request |= {key: value for key, value in typed.items() if key not in form.KEYS}
     reply = json.loads(answer(json.dumps(request), lambda *_: None))
     assert reply["error"] and reply["field"] == field

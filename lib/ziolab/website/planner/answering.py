@@ -1,7 +1,7 @@
 """Answer the page's question. This runs in the reader's browser, in a folder of their files."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +12,7 @@ from ziolab.planning.capacities import parse_growth
 from ziolab.reports import Report, read_report
 from ziolab.scenario import Scenario, load_scenario, parse_scenario, parse_settings
 from ziolab.scenario.ambiguity import doubt_of
-from ziolab.website.planner.form import key_named_in, scenario_text
+from ziolab.website.planner.form import key_named_in
 
 #: It is told what is being done, and then how many parts are finished and how many there are.
 Progress = Callable[[str, int, int], object]
@@ -20,12 +20,19 @@ Progress = Callable[[str, int, int], object]
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """`values` holds the form's fields. If there is a `scenario` file, it describes the log."""
+    """The log is described by the `scenario` file if there is one, or else by `form_scenario`.
+
+    A `hardware` file takes the place of the hardware that either of them names.
+    """
 
     question: str
-    values: dict[str, str]
-    scenario: str | None
-    reports: list[str]
+    form_scenario: str
+    scenario: str | None = None
+    hardware: str | None = None
+    reports: Sequence[str] = ()
+    change: str = ""
+    growth: str = ""
+    select: str = ""
 
 
 class _RefusalError(Exception):
@@ -41,26 +48,24 @@ def answer(request_json: str, progress: Progress) -> str:
         return json.dumps(dict(zip(("error", "field"), refusal.args, strict=True)))
     title = Path(request.scenario or "").stem
     downloads = {"page": result_html(result, title), "figures": json.dumps(result.to_json())}
-    if not request.scenario:
-        downloads["scenario"] = scenario_text(request.values)
     html = result_html(result, title, "embedded.html")
     return json.dumps({"html": html, "downloads": downloads})
 
 
 def _result(request: Request, progress: Progress) -> Plan | Capacity:
-    is_plan, typed = request.question == "plan", request.values
+    is_plan = request.question == "plan"
     with _beside(lambda message: "scenario" if request.scenario else key_named_in(message)):
         scenario = _scenario(request)
     with _beside(lambda _: "change"):
-        changes = parse_settings(filter(str.strip, typed.get("change", "").splitlines()))
+        changes = parse_settings(filter(str.strip, request.change.splitlines()))
         if changes and not is_plan:
             raise ValueError("only a plan takes changes: make the plan, or empty this box")
     with _beside(lambda _: "growth"):
-        growth = "" if is_plan else typed.get("growth", "").strip()
+        growth = "" if is_plan else request.growth.strip()
         growth_percent = parse_growth(growth) if growth else None
     with _beside(lambda _: "reports"):
         reports = list(_reports(request, progress))
-    select = [name.strip() for name in typed.get("select", "").split(",") if name.strip()]
+    select = [name.strip() for name in request.select.split(",") if name.strip()]
 
     def cause(message: str) -> str | None:
         if any(key in message for key in changes):
@@ -85,9 +90,10 @@ def _result(request: Request, progress: Progress) -> Plan | Capacity:
 
 
 def _scenario(request: Request) -> Scenario:
+    settings = {"hardware": request.hardware} if request.hardware else {}
     if request.scenario:
-        return load_scenario(request.scenario)
-    return parse_scenario(scenario_text(request.values))
+        return load_scenario(request.scenario, settings)
+    return parse_scenario(request.form_scenario, settings)
 
 
 def _reports(request: Request, progress: Progress) -> Iterator[Report]:

@@ -1,12 +1,8 @@
 """The form in which a reader describes a log. Each field is named after its key in a scenario."""
 
 import re
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
-
-import yaml
 
 from ziolab.planning.wording import MIRRORS, PROTOCOLS
 from ziolab.scenario import PRESET_NAMES
@@ -75,31 +71,6 @@ FOLDED_GROUP = Group(
     ),
 )
 KEYS = tuple(each.key for group in (*MAIN_GROUPS, FOLDED_GROUP) for each in group.fields)
-
-
-class _AsTyped(yaml.SafeDumper):
-    """A scenario's values are all read as text, so 25 needs no quotation marks to stay so."""
-
-    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
-
-
-def scenario_text(values: Mapping[str, str]) -> str:
-    """Write the filled fields as a scenario file.
-
-    >>> print(scenario_text({"name": "A: B", "mirror.distance_km": " 2,5", "log.stripes": ""}))
-    name: 'A: B'
-    mirror:
-      distance_km: 2,5
-    <BLANKLINE>
-    """
-    sections: dict[str, Any] = {}
-    for key in sorted(KEYS, key=lambda key: "." in key):
-        if value := values.get(key, "").strip():
-            section, _, name = key.rpartition(".")
-            (sections.setdefault(section, {}) if section else sections)[name] = value
-    return yaml.dump(
-        sections, Dumper=_AsTyped, allow_unicode=True, sort_keys=False, width=sys.maxsize
-    )
 
 
 def key_named_in(message: str) -> str | None:
