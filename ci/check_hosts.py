@@ -34,7 +34,7 @@ def new_python(folder: Path, version: str, *wanted: str | Path) -> Path:
 
 def as_on_colab(scratch: Path, wheel: Path) -> list[str | Path]:
     """Install as the notebooks' first cell does, and fail if anything of Colab's changes."""
-    python = new_python(scratch / "env", COLAB_PYTHON, "-r", HERE / "colab-pins.txt")
+    python = new_python(scratch / "env", COLAB_PYTHON, "pip", "-r", HERE / "colab-pins.txt")
     pip = [python, "-m", "pip"]
     before = set(subprocess.check_output([*pip, "freeze"], text=True).splitlines())
     subprocess.run([*pip, "install", "--quiet", wheel], check=True)

@@ -5,6 +5,7 @@ number that its text quotes comes out differently.
 """
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any, NoReturn
 
 from ziolab.notebook.outputs import quoted_values
 
+_QUIET_DEBUGGER = {"PYDEVD_DISABLE_FILE_VALIDATION": "1"}
 _NOT_IN_A_BROWSER = ("_thread.start_", "subprocess.Popen", "os.fork", "os.posix_spawn", "os.system")
 
 
@@ -20,7 +22,7 @@ def outputs_in_a_kernel(sources: list[str]) -> list[dict[str, Any]]:
     from jupyter_client.manager import run_kernel
 
     outputs: list[dict[str, Any]] = []
-    with run_kernel() as client:
+    with run_kernel(env=os.environ | _QUIET_DEBUGGER) as client:
         for source in sources:
             reply = client.execute_interactive(
                 source, allow_stdin=True, output_hook=lambda said: outputs.append(said["content"])

@@ -59,7 +59,7 @@ def db2_numbers(advice: Plan) -> dict[str, str]:
         "wait_ms": (today.get("commit_wait_us", nan) / 1000, ",.3g"),
         "floor_ms": (floor_ms, ".3g"),
         "pages": (today["pages_per_write"], ".3g"),
-        "most_saved": (1 - floor_ms / today.get("transaction_ms", nan), ".0%"),
+        "most_saved": (1 - floor_ms / today.get("transaction_ms", nan), ".1%"),
         "ios_today": (round(today["host_ios_per_s"], -2), ",.0f"),
         "ios_after": (round(after["host_ios_per_s"], -2), ",.0f"),
         "busy": (today["logger_busy_percent"], ".0f"),
