@@ -21,13 +21,18 @@
   const shared = fields.filter(({ name }) => name !== "select");
 
   function writeAddress() {
-    const filled = shared.filter((field) => (field.options ? field.selectedIndex : field.value));
+    const isInUse = (field) => !(scenarioName() && field.closest(".planner-site"));
+    const isFilled = (field) => (field.options ? field.selectedIndex : field.value);
+    const filled = shared.filter(isInUse).filter(isFilled);
     const values = new URLSearchParams(filled.map(({ name, value }) => [name, value]));
     history.replaceState(null, "", `${location.pathname}${filled.length ? `#${values}` : ""}`);
   }
 
   function readAddress() {
     if (location.hash.includes("=")) fill(new URLSearchParams(location.hash.slice(1)));
+    else if (shared.some(({ value, options }) => value !== (options?.[0].value ?? ""))) {
+      writeAddress(); // A link to a section has been followed, and must not cost the values.
+    }
   }
 
   function fill(values) {
@@ -66,7 +71,10 @@
 
   function edited() {
     edits += 1;
-    offer("scenario", "scenario.yml", scenarioText());
+    const commands = ["plan", ...(chosen.reports.length ? ["capacity"] : [])]
+      .map((question) => `#   ${commandFor(question).replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, " ")}\n`)
+      .join("");
+    offer("scenario", "scenario.yml", `# For the page's answers, run:\n${commands}${scenarioText()}`);
     part("stale").hidden = false;
   }
 
@@ -86,23 +94,39 @@
     field.focus();
   }
 
-  function quoted(name) {
-    const path = name.startsWith("-") ? `./${name}` : name;
-    if (/^[\w./-]+$/.test(path)) return path;
+  function quoted(word) {
+    if (/^[\w./=-]+$/.test(word)) return word;
     // Windows knows only double quotes, which are safe everywhere around these characters.
-    return /^[\w ().,/-]+$/.test(path) ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+    return /^[\w ().,/=-]+$/.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  }
+
+  function commandFor(question, scenario = scenarioName(), reports = chosen.reports) {
+    const path = (name) => name.replace(/^-/, "./-");
+    const flagged = (flag, words) =>
+      words.map((word) => word.trim()).flatMap((word) => (word ? [flag, word] : []));
+    const words = [
+      path(scenario ?? "scenario.yml"),
+      ...flagged("--set", scenario && hardwareName() ? [`hardware=${hardwareName()}`] : []),
+      ...reports.flatMap(({ name }) => ["--report", path(name)]),
+      ...flagged("--select", valueOfField("select").split(",")),
+      ...(question === "plan"
+        ? flagged("--change", valueOfField("change").split("\n"))
+        : flagged("--growth", [valueOfField("growth")])),
+    ];
+    return `ziolab ${question} ${words.map(quoted).join(" ")}`;
   }
 
   function refuseAsTooLarge(file, field) {
-    const names = [...chosen.reports, ...(field === "reports" ? [file] : [])];
-    const reports = names.map(({ name }) => ` --report ${quoted(name)}`).join("");
-    const scenario = field === "scenario" ? file.name : (scenarioName() ?? "scenario.yml");
+    const isReport = field === "reports";
+    const command = isReport
+      ? commandFor("capacity", scenarioName(), [...chosen.reports, file])
+      : commandFor("plan", file.name);
     showFault(
       field,
       `${file.name} was left out, because a browser can take only ` +
         `${settings.mostFileBytes / 1e6} MB of files in all. Install ziolab, ` +
-        `${scenarioName() || field === "scenario" ? "" : "download the scenario, "}and run `,
-      element("code", `ziolab ${reports ? "capacity" : "plan"} ${quoted(scenario)}${reports}`),
+        `${isReport && !scenarioName() ? "download the scenario, " : ""}and run `,
+      element("code", command),
       ".",
     );
   }
@@ -135,6 +159,9 @@
       }
     }
     listFiles();
+    if (files.filter((file) => fieldOf(file) === "scenario" && !isHardware(file)).length > 1) {
+      showFault("scenario", `A question takes one scenario, so only ${scenarioName()} was kept.`);
+    }
   }
 
   function listFiles() {
@@ -157,10 +184,13 @@
     for (const each of [part("site"), part("scenario")]) each.hidden = Boolean(scenarioName());
     form.elements.namedItem("hardware").disabled = Boolean(hardwareName());
     edited();
+    writeAddress();
   }
 
   async function fillInExample(name) {
     const { values = {}, report } = settings.examples[name] ?? {};
+    if (location.hash) history.pushState(null, "", location.href); // Back restores the values.
+    part("result").hidden = true;
     Object.assign(chosen, { reports: [], scenario: [] });
     form.reset();
     clearFaults();
@@ -184,7 +214,7 @@
   function setRunning(controller) {
     running = controller;
     bar.hidden = part("cancel").hidden = !running;
-    for (const button of box.querySelectorAll(".planner-ask")) button.disabled = Boolean(running);
+    for (const button of box.querySelectorAll(".planner-ask")) button.ariaDisabled = Boolean(running);
   }
 
   function show({ html, downloads }, question) {
@@ -211,7 +241,7 @@
     clearFaults();
     part("result").hidden = true;
     setRunning(controller);
-    part("cancel").focus({ preventScroll: true });
+    part("status").scrollIntoView({ block: "nearest" });
     let reply;
     try {
       reply = await engine.ask({ request, files: allFiles() }, progress, controller.signal);
@@ -219,8 +249,8 @@
       if (controller.signal.aborted) outcome = "You cancelled the question.";
       else reply = { error: error.message };
     }
+    if (document.activeElement === part("cancel")) button.focus();
     setRunning(undefined);
-    button.focus({ preventScroll: true });
     part("status").textContent = reply?.html ? "The answer is below." : outcome;
     part("stale").hidden = edits === editsBefore;
     if (reply?.html) show(reply, question);
@@ -235,6 +265,11 @@
     if (target.type === "file") return;
     edited();
     writeAddress();
+  });
+  form.elements.namedItem("growth").addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault(); // Enter would press the first button, and a plan has no use for growth.
+    form.requestSubmit(form.querySelector("[value=capacity]"));
   });
   part("cancel").addEventListener("click", () => running?.abort());
   for (const field of Object.keys(chosen)) {

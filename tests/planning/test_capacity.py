@@ -175,3 +175,10 @@ def test_without_growth_there_is_no_date(site, mq_statistics):
     found = capacity(site, [parse_report(mq_statistics(MANY_SMALL))], growth_percent=0).to_json()
     assert json.loads(json.dumps(found))["logs"][0]["years_to_ceiling"] is None
     assert math.isfinite(found["logs"][0]["peak"]["ceiling_used_percent"]["high"])
+
+
+def test_the_finding_says_when_the_reports_are_short_or_the_limit_is_shared(site, mq_statistics):
+    short = headline(capacity(site, [parse_report(mq_statistics(MANY_SMALL))]))
+    small = headline(capacity(site, [read_report(DAY)], select="MQP3"))
+    assert "only 1 interval" in short and "it shares" not in short
+    assert "it shares" in small and "cover only" not in small and "10:30, at" not in small

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -137,8 +138,10 @@ def test_the_form_gives_the_commands_answer_for_the_scenario_that_it_offers(offl
     typed = {"name": 'Zürich: "#1" \\U', "mirror.distance_km": " 25,5", "change": "log.stripes=1"}
     offline.enter(typed)
     offline.ask("plan")
-    (tmp_path / "site.yml").write_text(offline.download("scenario"), encoding="utf-8")
-    found = assert_same_answer(offline, tmp_path, "plan", "site.yml", "--change", "log.stripes=1")
+    (tmp_path / "scenario.yml").write_text(offline.download("scenario"), encoding="utf-8")
+    words = shlex.split((tmp_path / "scenario.yml").read_text().splitlines()[1])[2:]
+    assert words == ["plan", "scenario.yml", "--change", "log.stripes=1"]
+    found = assert_same_answer(offline, tmp_path, *words)
     assert "25.5 km" in found["understood"][0]
     expect(offline.tab.locator(".planner-answer")).to_contain_text(
         f"Log write plan: {typed['name']}"
@@ -233,6 +236,11 @@ def test_the_address_keeps_the_form_but_no_report(fresh):
     expect(fresh.tab.locator("#chosen-reports")).to_contain_text("mq-day.csv")
     fresh.enter({"mirror.distance_km": "25", "name": "A & B = 100%"})
     assert "mq-day" not in fresh.tab.url and "?" not in fresh.tab.url
+    fresh.press("Clear")
+    fresh.tab.go_back()
+    expect(fresh.field("mirror.distance_km")).to_have_value("25")
+    fresh.tab.locator("#what-to-enter .headerlink").dispatch_event("click")
+    fresh.tab.wait_for_url("**distance_km=25**")
     fresh.tab.reload()
     for key, value in {"log.product": "mq", "mirror.distance_km": "25"}.items():
         expect(fresh.field(key)).to_have_value(value)

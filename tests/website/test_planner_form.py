@@ -23,6 +23,8 @@ def test_the_form_has_a_field_for_each_key_of_its_examples(name):
         ("plan", {"mirror.distance_km": "25 km"}, [], "mirror.distance_km"),
         ("plan", {"workload.commits_per_s": "3,000"}, [], "workload.commits_per_s"),
         ("plan", {"workload.log_kib_per_commit": ""}, [], "workload.log_kib_per_commit"),
+        ("plan", {"mirror.distance_km": ""}, [], "mirror.distance_km"),
+        ("capacity", {"mirror.distance_km": "900"}, [DAY], None),
         ("plan", {"hardware": "z99"}, [], "hardware"),
         ("plan", {"change": "mirror.distance_km"}, [], "change"),
         ("plan", {"change": "mirror.distance_km=far"}, [], "change"),

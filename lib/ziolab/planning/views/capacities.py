@@ -10,6 +10,7 @@ from ziolab.planning.site.metrics import Metrics
 from ziolab.planning.views.estimates import with_interval
 from ziolab.planning.views.plans import HEADINGS, limit_matters
 from ziolab.planning.wording import counted, figure
+from ziolab.reports.clock import DAY_S, seconds_of
 
 Rows = list[list[str]]
 _HORIZON_YEARS = 20  # No machine is kept so long, so a later date would only look exact.
@@ -45,7 +46,11 @@ def _room(found: Capacity, log: LogCapacity) -> Iterator[str]:
         yield f"Of {counted(len(found.logs), 'log')}, {log.name} comes nearest to its ceiling."
     when = f" from {to_the_minute(log.peak_start)}" if log.peak_start else ""
     subject = "It" if len(found.logs) > 1 else log.name
-    yield f"{subject} peaks{when}, at {percent(used)}% of the ceiling."
+    if log.is_crowded:  # The cache may be at its fullest at another time of day.
+        yield f"{subject} peaks{when}, but its limit is a write cache that it shares."
+        yield f"At its fullest, that cache is at {percent(used)}% of its ceiling."
+    else:
+        yield f"{subject} peaks{when}, at {percent(used)}% of the ceiling."
     if used.value < 1:
         yield "That leaves room for over 100 times the load."
     elif used.value < 100:
@@ -55,6 +60,10 @@ def _room(found: Capacity, log: LogCapacity) -> Iterator[str]:
         yield f"At {found.growth_percent:g}% growth a year, the room lasts {span} years."
     if limit_matters(today.metrics):
         yield f"The limit is the {today.bottleneck}."
+    starts_s = seconds_of([start for start, _ in log.used_percent_by_start]).values()
+    if starts_s and max(starts_s) - min(starts_s) < DAY_S / 2:
+        intervals = counted(len(log.used_percent_by_start), "interval")
+        yield f"The reports cover only {intervals} of one day, so they may miss the true peak."
 
 
 def described_site(found: Capacity) -> str:

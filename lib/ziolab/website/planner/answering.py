@@ -72,7 +72,7 @@ def _result(request: Request, progress: Progress) -> Plan | Capacity:
             return "change"
         if any(repr(name.lower()) in message.lower() for name in select):
             return "select"
-        return key_named_in(message) or (None if is_plan else "reports")
+        return key_named_in(message) or ("reports" if "the reports" in message else None)
 
     def count(done: int, logs: int) -> None:
         progress(f"Planned for {done} of {logs} logs", done, logs)
@@ -93,7 +93,13 @@ def _scenario(request: Request) -> Scenario:
     settings = {"hardware": request.hardware} if request.hardware else {}
     if request.scenario:
         return load_scenario(request.scenario, settings)
-    return parse_scenario(request.form_scenario, settings)
+    scenario = parse_scenario(request.form_scenario, settings)
+    # A file may leave the distance out to mean none, but in a form that is likelier to be a slip.
+    if scenario.mirror.is_synchronous and "distance_km" not in scenario.mirror.model_fields_set:
+        raise ValueError(
+            "mirror.distance_km is missing: give it, or 0 for a mirror in the same room"
+        )
+    return scenario
 
 
 def _reports(request: Request, progress: Progress) -> Iterator[Report]:

@@ -25,7 +25,7 @@ class Group:
     fields: tuple[Field, ...]
 
 
-_PRESETS = {name: name.upper().replace("Z", "z").replace("-", " and ") for name in PRESET_NAMES}
+_PRESETS = {name: name.upper().replace("Z", "z").replace("-", ", ") for name in PRESET_NAMES}
 _MIRRORS = MIRRORS | {"none": "None"}
 _PROTOCOLS = {"zhpf": ""} | PROTOCOLS  # A menu starts at its first choice.
 _YES_OR_NO = {"": "I do not know", "true": "Yes", "false": "No"}
@@ -45,7 +45,8 @@ MAIN_GROUPS = (
     ),
     Group(
         "Its load and its times today",
-        "Give the load, and either time if you know it. Reports can supply all four instead.",
+        "Give the load, and either time if you know it. "
+        "If your reports give any of these, their figure is used in place of yours.",
         (
             Field("workload.commits_per_s", "Commits", "a second"),
             Field("workload.log_kib_per_commit", "Log for each commit", "KiB"),
