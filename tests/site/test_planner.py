@@ -250,9 +250,15 @@ def test_the_address_keeps_the_form_but_no_report(fresh):
 
 
 def test_the_page_may_not_reach_another_site(fresh, site_url):
-    reach = "url => fetch(url, { mode: 'no-cors' }).then(() => true, () => false)"
-    assert fresh.tab.evaluate(reach, site_url)
-    assert not fresh.tab.evaluate(reach, site_url.replace("127.0.0.1", "localhost"))
+    reach = """async url => {
+      const refusals = [];
+      addEventListener("securitypolicyviolation", event => refusals.push(event.effectiveDirective));
+      await fetch(url, { mode: "no-cors" }).catch(() => {});
+      await new Promise(resolve => setTimeout(resolve, 500));
+      return refusals;
+    }"""
+    assert fresh.tab.evaluate(reach, site_url) == []
+    assert fresh.tab.evaluate(reach, site_url.replace("127.0.0.1", "localhost")) == ["connect-src"]
 
 
 def test_a_failed_download_says_what_to_do(fresh):
