@@ -6,7 +6,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from ziolab.website.wheel import PROJECT_FILES
@@ -67,10 +66,7 @@ def test_the_commands_work_from_the_wheel(wheel, tmp_path, scratch_project):
     uv("venv", "--python", sys.executable, environment)
     install(environment, wheel)
 
-    assert "as recorded" in succeed(ziolab, "reproduce", "sas-zhpf", "--out", "out", cwd=elsewhere)
-    recorded = pd.read_csv(ROOT / "data/recorded/sas-zhpf.scorecard.csv")
-    assert list(pd.read_csv(elsewhere / "out/scorecard.csv")["id"]) == list(recorded["id"])
-    assert "<figure>" in (elsewhere / "out/sas-zhpf.html").read_text(encoding="utf-8")
+    # `tests/site/test_run_this_book.py` reruns one of the five studies from the wheel.
     succeed(ziolab, "new", "copy", cwd=elsewhere)
     assert (elsewhere / "copy/studies/sas-zhpf.ipynb").exists()
     succeed(ziolab, "new", "mine", "--study", cwd=elsewhere)

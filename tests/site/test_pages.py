@@ -19,6 +19,12 @@ SOURCE_LISTING = "_modules/ziolab/model/running.html"
 # One program writes all the library's pages and listings, so a sample of them stands for the rest.
 AUDITED = [name for name in PAGES if not name.startswith(LIBRARY)]
 AUDITED += [f"{LIBRARY}model.html", f"{LIBRARY}inference.html", SOURCE_LISTING]
+# Between them these have every component, so they are also audited wide and in the dark.
+EACH_KIND_OF_PAGE = {
+    *("book/intro.html", "book/planner.html", "book/scorecard.html", "book/course.html"),
+    *("studies/mq-zhyperwrite.html", "book/labs/lab-3-group-commit.html", "search.html"),
+    *("book/reference/scenarios.html", f"{LIBRARY}model.html", SOURCE_LISTING),
+}
 PHONE = {"width": 390, "height": 844}
 MAX_COMPRESSED_BYTES = 2_000_000
 # Dollars around LaTeX, a LaTeX command, a MyST role or directive, a template, a missing number.
@@ -98,14 +104,13 @@ def grave_violations(tab, scope):
 @pytest.mark.parametrize("name", [*AUDITED, "search.html", "genindex.html", "py-modindex.html"])
 def test_a_page_is_light_accessible_and_fits_a_phone(visit, site, name):
     visit.tab.set_viewport_size(PHONE)
-    visit.tab.emulate_media(color_scheme="dark")
     tab = visit.open(name)
     assert tab.evaluate("[...document.images].filter(i => !i.naturalWidth).map(i => i.src)") == []
     weight = sum(compressed_bytes(site / file) for file in visit.loaded)
     assert weight <= MAX_COMPRESSED_BYTES
 
     tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-    assert tab.get_attribute("html", "data-theme") == "dark"
+    assert tab.get_attribute("html", "data-theme") == "light"
     # The theme lets the article scroll inside the page, so the page's width alone proves little.
     for box in ("html", ".bd-article-container"):
         assert tab.eval_on_selector(box, "box => box.scrollWidth - box.clientWidth") <= 1, box
@@ -116,12 +121,12 @@ def test_a_page_is_light_accessible_and_fits_a_phone(visit, site, name):
     # The menus for a phone are the same on every page, so one page's audit stands for all.
     assert grave_violations(tab, "html" if name == PAGES[0] else ".bd-article-container") == []
 
+    if name not in EACH_KIND_OF_PAGE:
+        return
     tab.set_viewport_size({"width": 1280, "height": 900})
-    tab.emulate_media(color_scheme="light")
-    tab.wait_for_selector("html[data-theme=light]")
-    # The article has had all but its colours audited, and the list of pages is always the same.
-    rest = {"exclude": ["article", ".bd-sidebar-primary"]}
-    assert grave_violations(tab, "html" if name == PAGES[0] else rest) == []
+    tab.emulate_media(color_scheme="dark")
+    tab.wait_for_selector("html[data-theme=dark]")
+    assert grave_violations(tab, "html") == []
 
 
 @pytest.mark.parametrize("name", [*PAGES, SOURCE_LISTING])
