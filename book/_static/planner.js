@@ -19,10 +19,10 @@
 
   // The values follow the #, which a browser never sends. Names from the reports are left out.
   const shared = fields.filter(({ name }) => name !== "select");
+  const isFilled = (field) => (field.options ? field.selectedIndex : field.value);
 
   function writeAddress() {
     const isInUse = (field) => !(scenarioName() && field.closest(".planner-site"));
-    const isFilled = (field) => (field.options ? field.selectedIndex : field.value);
     const filled = shared.filter(isInUse).filter(isFilled);
     const values = new URLSearchParams(filled.map(({ name, value }) => [name, value]));
     history.replaceState(null, "", `${location.pathname}${filled.length ? `#${values}` : ""}`);
@@ -30,9 +30,7 @@
 
   function readAddress() {
     if (location.hash.includes("=")) fill(new URLSearchParams(location.hash.slice(1)));
-    else if (shared.some(({ value, options }) => value !== (options?.[0].value ?? ""))) {
-      writeAddress(); // A link to a section has been followed, and must not cost the values.
-    }
+    else if (shared.some(isFilled)) writeAddress(); // A link to a section must not cost the values.
   }
 
   function fill(values) {

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ziolab.resources import data_dir
+from ziolab.resources import data_dir, project_root
 from ziolab.website.planner import form, page
 from ziolab.website.planner.answering import answer
 
@@ -46,3 +46,8 @@ def test_a_refusal_is_put_beside_its_cause(question, typed, reports, field):
     request |= {key: value for key, value in typed.items() if key not in form.KEYS}
     reply = json.loads(answer(json.dumps(request), lambda *_: None))
     assert reply["error"] and reply["field"] == field
+
+
+def test_the_reference_gives_the_pages_limit_on_files():
+    text = (project_root() / "book/reference/reports.md").read_text(encoding="utf-8")
+    assert f"takes {page.MOST_FILE_BYTES // 10**6} MB of files in all" in text

@@ -119,12 +119,12 @@ def trial_page(trial: Trial, title: str = "") -> str:
 
 def _render(template: str, scenario: Scenario, title: str, layout: str, **values: Any) -> str:
     title = scenario.name if scenario.name and UNDECODED not in scenario.name else title
-    page = page_templates().get_template(f"{template}.html")
+    page = _page_templates().get_template(f"{template}.html")
     return page.render(layout=layout, title=title, record=load_change_errors(), **values)
 
 
 @cache
-def page_templates() -> Environment:
+def _page_templates() -> Environment:
     templates = templates_of("ziolab.figures")
     templates.filters["plain"] = lambda text: without_keys(text).replace("`", "")
     templates.globals["ticks"] = _ticks

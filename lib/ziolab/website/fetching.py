@@ -10,6 +10,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from ziolab.runner.processes import run_program
+
 PYODIDE = "pyodide@314.0.8"
 PYODIDE_PYTHON, PYODIDE_PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 _LIMIT_S = 300
@@ -45,9 +47,7 @@ def _fetched(program: str, wanted: Sequence[str], command: Callable[[], list[str
             with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
                 draft = Path(scratch, "draft")
                 draft.mkdir()
-                subprocess.run(
-                    command(), cwd=draft, capture_output=True, check=True, timeout=_LIMIT_S
-                )
+                run_program(command(), folder=draft, timeout_s=_LIMIT_S).check_returncode()
                 if not any(folder.glob("*")):  # Another build may have been quicker.
                     draft.replace(folder)
         except (OSError, subprocess.SubprocessError):

@@ -10,7 +10,7 @@ import nbformat
 
 from ziolab.runner.first_page import with_first_page
 from ziolab.runner.processes import run_program
-from ziolab.runner.starter import starter_files
+from ziolab.runner.starter import copy_starter, starter_files
 
 FOLDER = "lite"
 #: What the notebooks need that Pyodide's own distribution lacks.
@@ -66,9 +66,7 @@ def write_lite(site: Path, wheels: Sequence[Path]) -> None:
     with tempfile.TemporaryDirectory(prefix="ziolab-") as scratch:
         for name, content in settings.items():
             Path(scratch, name).write_text(json.dumps(content), encoding="utf-8")
-        for place, file in _contents():
-            (target := Path(scratch, "files", place)).parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(file)
+        copy_starter(Path(scratch, "files"), dict(_contents()))
         command = [sys.executable, "-m", "jupyterlite_core", "build"]
         command += ["--output-dir", str(site.absolute() / FOLDER)]
         done = run_program(command, folder=Path(scratch))
